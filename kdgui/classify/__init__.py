@@ -1,0 +1,1 @@
+"""Voting, evaluation and decision regions."""

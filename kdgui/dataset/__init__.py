@@ -1,0 +1,1 @@
+"""Labelled points: edits, undo history, saving and opening."""

@@ -1,0 +1,1 @@
+"""The kd-tree: build, edit, search and trace. It knows no labels."""

@@ -1,0 +1,1 @@
+"""Machine-level forms of the functions in `lanes`."""

@@ -1,0 +1,1 @@
+"""Viewports and pixel buffers, without Qt."""
