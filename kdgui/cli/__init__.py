@@ -1,1 +1,5 @@
-"""The commands."""
+"""The `kdgui` command."""
+
+from kdgui.cli.app import main
+
+__all__ = ["main"]

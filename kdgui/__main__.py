@@ -1,0 +1,3 @@
+from kdgui.cli import main
+
+main(prog_name="kdgui")

@@ -1,0 +1,50 @@
+"""The group of commands. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kdgui.errors import KdguiError
+
+
+class Commands(click.Group):
+    """Opens the window when no command is named, and turns a user's error into one line."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        names_a_file = Path(args[0]).suffix or Path(args[0]).exists()
+        if args[0] not in self.commands and names_a_file:
+            args = ["open", *args]
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KdguiError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.command("open", epilog="Example: kdgui open penguins.csv")
+@click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def open_window(file: Path | None) -> None:
+    """Open the window, on a .kdtree file or a table."""
+    from kdgui.gui.app import run
+
+    raise SystemExit(run(file))
+
+
+@click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="kdgui-explorer")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Explore kd-trees and classify by nearest neighbours.
+
+    `kdgui` and `kdgui FILE` open the window. The other commands need no display.
+    """
+    if context.invoked_subcommand is None:
+        context.invoke(open_window)
+
+
+main.add_command(open_window)
