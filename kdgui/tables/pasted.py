@@ -46,6 +46,9 @@ def parse_points(text: str, dim: int) -> PastedPoints:
 
 def _bracketed_rows(text: str) -> list[list[str]]:
     pieces = _BRACKETED.split(text)
+    for gap in pieces[::2]:
+        if unclosed := re.search(r"\(\s*[+-]?\d.*|\d,\s*-?[\d.]+\s*\)", gap):
+            raise BadArgumentError(f"A bracket is missing from {unclosed[0][:60]!r}.")
     gaps = [_BETWEEN_POINTS.split(re.sub(r"^[^\n]*[:=]\s*(?=[(\[{])", "", gap)) for gap in pieces[::2]]
     named = bool(_bare(gaps[0][-1]))
     rows = []

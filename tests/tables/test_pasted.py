@@ -43,7 +43,7 @@ def test_every_spelling_gives_the_same_points(text, labels, names):
         ("2\t\tred", "'' is not a number"),
         ("1,234\t5", "decimals or thousands"),
         ("1e200 1", "limit"),
-        ("(2,3), (5,4", "Point 1"),
+        ("(2,3), (5,4", "bracket is missing"),
     ],
 )
 def test_bad_text_is_refused_by_cause(text, cause):
