@@ -9,6 +9,7 @@ METRICS = ("euclidean", "manhattan", "chebyshev", "minkowski")
 WEIGHTS = ("uniform", "distance")
 TIES = ("nearest", "label")
 SCALES = ("none", "standard", "range")
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "spaces": " ", "bar": "|"}
 
 
 def check_choice(option: str, value: object, choices: Sequence[str]) -> None:
