@@ -1,1 +1,150 @@
-"""Machine-level forms of the functions in `lanes`."""
+"""The machine-level forms of the functions in `lanes`.
+
+They are written as LLVM vector operations, which LLVM maps to whatever the processor has: AVX-512, AVX2 or NEON.
+numba vectorises long loops by itself, but a leaf is too short for that to pay.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, models, register_model
+
+from kdgui.index import lanes
+from kdgui.index.lanes import LANES, ORDER_LANES
+
+DOUBLE, WORD, LANE_NUMBER = ir.DoubleType(), ir.IntType(64), ir.IntType(32)
+
+
+class LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+
+@register_model(LanesType)
+class LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: LanesType) -> None:
+        super().__init__(manager, numba_type, ir.VectorType(DOUBLE, LANES))
+
+
+VECTOR = LanesType()
+FLOAT, INTEGER, ARRAY = types.Float, types.Integer, types.Array
+
+
+def _lowers(function: Any, result: Any, *accepted: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Register the code for `function` on the `accepted` types. Arrays reach it as pointers, integers as words."""
+
+    def register(generate: Callable[..., Any]) -> Callable[..., Any]:
+        class Typer(AbstractTemplate):
+            def generic(self, given: Any, keywords: Any) -> Any:
+                fits = len(given) == len(accepted) and all(map(isinstance, given, accepted))
+                return result(*given) if fits and all(getattr(each, "layout", "C") == "C" for each in given) else None
+
+        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            def plain(value: Any, numba_type: Any) -> Any:
+                if isinstance(numba_type, ARRAY):
+                    return context.make_array(numba_type)(context, builder, value).data
+                if isinstance(numba_type, INTEGER):
+                    return context.cast(builder, value, numba_type, types.int64)
+                return value
+
+            return generate(builder, *map(plain, values, signature.args))
+
+        infer_global(function)(Typer)
+        lower_builtin(function, *accepted)(lower)
+        return generate
+
+    return register
+
+
+def _spread(builder: Any, value: Any, width: int = LANES) -> Any:
+    blank = ir.Constant(ir.VectorType(value.type, width), ir.Undefined)
+    single = builder.insert_element(blank, value, LANE_NUMBER(0))
+    return builder.shuffle_vector(single, blank, ir.Constant(ir.VectorType(LANE_NUMBER, width), None))
+
+
+def _address(builder: Any, data: Any, start: Any, element: Any, width: int) -> Any:
+    return builder.bitcast(builder.gep(data, [start]), ir.VectorType(element, width).as_pointer())
+
+
+def _as_bits(builder: Any, flags: Any) -> Any:
+    return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), WORD)
+
+
+@_lowers(lanes.load, VECTOR, ARRAY, INTEGER)
+def _load(builder: Any, data: Any, start: Any, element: Any = DOUBLE, width: int = LANES) -> Any:
+    return builder.load(_address(builder, data, start, element, width), align=8)
+
+
+@_lowers(lanes.store, types.none, ARRAY, INTEGER, LanesType)
+def _store(builder: Any, data: Any, start: Any, vector: Any) -> Any:
+    builder.store(vector, _address(builder, data, start, DOUBLE, LANES), align=8)
+    return cgutils.voidptr_t(None)
+
+
+@_lowers(lanes.first_lanes, VECTOR, LanesType, INTEGER, FLOAT)
+def _first_lanes(builder: Any, vector: Any, count: Any, other: Any) -> Any:
+    numbers = ir.Constant(ir.VectorType(LANE_NUMBER, LANES), list(range(LANES)))
+    kept = builder.icmp_signed("<", numbers, _spread(builder, builder.trunc(count, LANE_NUMBER)))
+    return builder.select(kept, vector, _spread(builder, other))
+
+
+@_lowers(lanes.before, types.int64, ARRAY, ARRAY, INTEGER, FLOAT, INTEGER)
+def _before(builder: Any, values: Any, keys: Any, start: Any, value: Any, key: Any) -> Any:
+    others, value = _load(builder, values, start, DOUBLE, ORDER_LANES), _spread(builder, value, ORDER_LANES)
+    older = builder.icmp_signed("<", _load(builder, keys, start, WORD, ORDER_LANES), _spread(builder, key, ORDER_LANES))
+    wins_tie = builder.and_(older, builder.fcmp_ordered("==", others, value))
+    return _as_bits(builder, builder.or_(builder.fcmp_ordered("<", others, value), wins_tie))
+
+
+@_lowers(abs, VECTOR, LanesType)
+def _abs(builder: Any, vector: Any) -> Any:
+    signature = ir.FunctionType(vector.type, [vector.type])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, f"llvm.fabs.v{LANES}f64"), [vector])
+
+
+def _register_arithmetic(function: Any, instruction: str) -> None:
+    def generate(builder: Any, vector: Any, other: Any) -> Any:
+        return getattr(builder, instruction)(vector, other if other.type == vector.type else _spread(builder, other))
+
+    _lowers(function, VECTOR, LanesType, LanesType)(generate)
+    _lowers(function, VECTOR, LanesType, FLOAT)(generate)
+
+
+def _register_extreme(pairwise: Any, overall: Any, comparison: str) -> None:
+    def choose(builder: Any, first: Any, second: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(comparison, first, second), first, second)
+
+    def fold(builder: Any, vector: Any) -> Any:
+        while (half := vector.type.count // 2) > 0:
+            numbers = ir.VectorType(LANE_NUMBER, half)
+            halves = (ir.Constant(numbers, list(range(start, start + half))) for start in (0, half))
+            vector = choose(builder, *(builder.shuffle_vector(vector, vector, lanes) for lanes in halves))
+        return builder.extract_element(vector, LANE_NUMBER(0))
+
+    _lowers(pairwise, VECTOR, LanesType, LanesType)(choose)
+    _lowers(pairwise, types.float64, FLOAT, FLOAT)(choose)
+    _lowers(overall, types.float64, LanesType)(fold)
+
+
+def _register_comparison(function: Any, comparison: str) -> None:
+    @_lowers(function, types.int64, LanesType, FLOAT)
+    def generate(builder: Any, vector: Any, limit: Any) -> Any:
+        return _as_bits(builder, builder.fcmp_ordered(comparison, vector, _spread(builder, limit)))
+
+
+_register_arithmetic(operator.add, "fadd")
+_register_arithmetic(operator.sub, "fsub")
+_register_arithmetic(operator.mul, "fmul")
+_register_extreme(lanes.larger, lanes.greatest, ">")
+_register_extreme(lanes.smaller, lanes.least, "<")
+_register_comparison(lanes.at_most, "<=")
+_register_comparison(lanes.below, "<")
+_lowers(lanes.filled, VECTOR, FLOAT)(_spread)
+_lowers(lanes.count_bits, types.int64, INTEGER)(lambda builder, bits: builder.ctpop(bits))
+_lowers(lanes.lowest_bit, types.int64, INTEGER)(lambda builder, bits: builder.cttz(bits, cgutils.true_bit))
+_lowers(lanes.unsigned, types.uint64, INTEGER)(lambda builder, index: index)

@@ -26,20 +26,26 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 INTERPRETER_BUDGET = 200_000
 
 _lock = threading.Lock()
-_unregistered: list[tuple[Callable[..., Any], bool]] = []
+_unregistered: list[tuple[Callable[..., Any], dict[str, bool]]] = []
 _eager: ContextVar[bool] = ContextVar("eager", default=False)
 _patient = threading.Event()
 
 
 def helper(function: Function) -> Function:
     """Let kernels call `function`. It may not allocate arrays, which frees it from counting references to them."""
-    _unregistered.append((function, False))
+    _unregistered.append((function, {"_nrt": False}))
     return function
 
 
 def inlined(function: Function) -> Function:
     """A `helper` for hot loops, compiled into each of its callers."""
-    _unregistered.append((function, True))
+    _unregistered.append((function, {"_nrt": False, "forceinline": True}))
+    return function
+
+
+def allocating(function: Function) -> Function:
+    """A function that kernels call and that may allocate arrays. Helpers cannot call it."""
+    _unregistered.append((function, {}))
     return function
 
 
@@ -116,8 +122,8 @@ def _dispatcher_for(function: Callable[..., Any]) -> Any:
 
     import_module("kdgui.index.intrinsics")
     while _unregistered:
-        callee, inline = _unregistered.pop()
-        register_jitable(_nrt=False, forceinline=inline, error_model="numpy", no_cfunc_wrapper=True)(callee)
+        callee, options = _unregistered.pop()
+        register_jitable(error_model="numpy", no_cfunc_wrapper=True, **options)(callee)
 
     usual_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(cache_folder(Path(inspect.getfile(function)).parent))

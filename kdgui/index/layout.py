@@ -1,8 +1,9 @@
 """How a tree lies in memory.
 
-A tree lives in three flat arrays. `nodes` has a record a node. `coordinates` and `keys` have a *slot* a point;
-coordinates are stored a row an axis, so that a leaf is measured with vector instructions. A node owns the `held` slots
-from `start` on: one for an inner node, up to `leaf_size` for a leaf. A leaf is a node without children.
+A tree lives in four flat arrays. `nodes` has a record a node, and `boxes` the tightest box around each node's subtree.
+`coordinates` and `keys` have a *slot* a point; coordinates are stored a row an axis, so that a leaf is measured with
+vector instructions. A node owns the `held` slots from `start` on: one for an inner node, up to `leaf_size` for a leaf.
+A leaf is a node without children.
 
 A key is a point's id shifted left over a 16-bit *tag*, which the tree carries but never reads. Keys therefore sort as
 ids do, and whoever owns the tree finds its tag beside each point with no second lookup.
@@ -13,7 +14,7 @@ The invariants, which every kernel relies on and none checks:
   to the right come after it.
 * `split` is the coordinate of the node's first point on its `axis`. Leaves have an axis too: the one that follows
   their parent's.
-* `count`, `height` and `identical` describe the whole subtree.
+* `count`, `height`, `lowest`, `identical`, `tied` and the box follow from the subtree: `walk.refresh` derives them.
 * The slot arrays end in at least `PADDING` unused slots, so a vector load may run past a node's last point.
 * Nothing that a published `Version` can reach is ever written again. An edit appends copies of the nodes on its path
   and publishes a new root. So a reader needs no lock, a failed edit leaves no trace, and undo is going back to an
@@ -31,6 +32,7 @@ Ints = NDArray[np.int64]
 Nodes = NDArray[Any]
 
 NONE = -1
+LOW, HIGH = 0, 1
 PADDING = 32
 TAG_BITS = 16
 TAG_MASK = (1 << TAG_BITS) - 1
@@ -41,6 +43,7 @@ NODE = np.dtype(
         np.record,
         [
             ("split", np.float64),
+            ("lowest", np.int64),  # The lowest key in the subtree.
             ("left", np.int32),
             ("right", np.int32),
             ("start", np.int32),
@@ -49,7 +52,8 @@ NODE = np.dtype(
             ("count", np.int32),
             ("height", np.int32),  # A leaf has height 1.
             ("axis", np.int16),
-            ("identical", np.int16),  # 1 if all points of the subtree have the same coordinates.
+            ("identical", np.int8),  # 1 if the subtree has several points, all with the same coordinates.
+            ("tied", np.int8),  # 1 if the subtree is large and points on its left share the split's coordinate.
         ],
     ),
     align=True,
@@ -60,6 +64,7 @@ class Arrays(NamedTuple):
     nodes: Nodes
     coordinates: Floats
     keys: Ints
+    boxes: Floats  # [node, axis, LOW or HIGH]
 
 
 class Arena:
@@ -68,10 +73,22 @@ class Arena:
     def __init__(self, dim: int, nodes: int, slots: int) -> None:
         # An odd number of cache lines a row keeps the rows of a wide table from evicting each other.
         slots = ((slots + PADDING + 7) // 8 | 1) * 8
-        self.arrays = Arrays(np.zeros(nodes, NODE), np.zeros((dim, slots)), np.zeros(slots, np.int64))
+        self.arrays = Arrays(
+            np.zeros(nodes, NODE), np.zeros((dim, slots)), np.zeros(slots, np.int64), np.zeros((nodes, dim, 2))
+        )
         self.used_nodes = 0
         self.used_slots = 0
         self.lock = threading.Lock()  # Held while appending.
+
+    def __getstate__(self) -> tuple[Arrays, int, int]:
+        return self.arrays, self.used_nodes, self.used_slots
+
+    def __setstate__(self, state: tuple[Arrays, int, int]) -> None:
+        arrays, self.used_nodes, self.used_slots = state
+        # joblib hands workers read-only memory maps, and numba would compile each kernel again for those.
+        nodes, *others = (np.require(array, requirements="CAWE") for array in arrays)
+        self.arrays = Arrays(nodes.view(NODE), *others)
+        self.lock = threading.Lock()
 
     @classmethod
     def holding(cls, dim: int, nodes: int, slots: int) -> "Arena":
@@ -99,6 +116,7 @@ class Version(NamedTuple):
     size: int
     depth: int
     options: Options
+    packed: bool = False  # Whether the first `size` slots are exactly its points.
 
     @property
     def dim(self) -> int:

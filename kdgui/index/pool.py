@@ -50,3 +50,9 @@ def run(work: Callable[[Task], object], tasks: Sequence[Task], workers: int = CO
 def spans(count: int, size: int) -> list[slice]:
     """Cut `range(count)` into slices of at most `size`."""
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def shares(count: int, steps_each: int, steps_per_task: int) -> list[slice]:
+    """Cut `count` jobs into tasks that are short enough to cancel, and many enough to keep every core busy."""
+    longest = steps_per_task // steps_each
+    return spans(count, max(1, min(longest, max(longest // 32, -(-count // (8 * CORES))))))

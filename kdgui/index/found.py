@@ -1,0 +1,201 @@
+"""The points that a search has found so far, kept in (distance, key) order.
+
+A heap mispredicts a branch at nearly every step, and that dominates a search. So candidates are only appended, and
+after each leaf they are *settled*: each one's rank is counted with vector comparisons, and it is written to that place.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from kdgui.index.jit import allocating, helper, inlined
+from kdgui.index.lanes import (
+    LANES,
+    ORDER_LANES,
+    at_most,
+    before,
+    count_bits,
+    filled,
+    first_lanes,
+    least,
+    lowest_bit,
+    store,
+    unsigned,
+)
+from kdgui.index.layout import Floats, Ints
+from kdgui.index.metric import MARGIN, TINY, Metric, distance_of, gauge_lanes, gauge_limit, is_gauged_exactly
+
+# Counting ranks is quadratic, so longer lists are merge-sorted, and less often.
+RANKED_AT_MOST = 320
+
+
+class Found(NamedTuple):
+    k: int  # 0 keeps everything within the radius, in no order.
+    distances: Floats
+    keys: Ints
+    spare_distances: Floats
+    spare_keys: Ints
+
+
+class Tally(NamedTuple):
+    """How far a `Found` is filled. It is passed by value, so that it stays in registers."""
+
+    length: int
+    settled: int
+    radius: float  # Nothing farther can be an answer.
+    limit: float  # The same, as a gauge.
+
+
+@allocating
+def new_found(k: int, capacity: int) -> Found:
+    size = max(capacity, 2 * k + 2 * LANES) + LANES
+    return Found(k, np.empty(size), np.empty(size, np.int64), np.empty(size), np.empty(size, np.int64))
+
+
+@inlined
+def capacity_of(found: Found) -> int:
+    return len(found.keys) - LANES
+
+
+@inlined
+def empty_tally(metric: Metric, radius: float) -> Tally:
+    return Tally(0, 0, radius, gauge_limit(metric, radius))
+
+
+@inlined
+def add(found: Found, tally: Tally, distance: float, key: int) -> Tally:
+    """Append a candidate if it is near enough. Those that no longer fit are only counted."""
+    place = unsigned(min(tally.length, capacity_of(found)))
+    found.distances[place] = distance
+    found.keys[place] = key
+    return Tally(tally.length + int(distance <= tally.radius), tally.settled, tally.radius, tally.limit)
+
+
+@inlined
+def add_run(
+    found: Found, tally: Tally, metric: Metric, query: Floats, coordinates: Floats, keys: Ints, start: int, stop: int
+) -> Tally:
+    """Measure the points in a run of slots, and keep those that can be answers."""
+    for first in range(start, stop, LANES):
+        gauges = gauge_lanes(metric, query, coordinates, first)
+        present = min(stop - first, LANES)
+        limit = tally.limit
+        if found.k == 1 and is_gauged_exactly(metric):
+            limit = min(limit, least(first_lanes(gauges, present, math.inf)) * MARGIN + TINY)
+        near = at_most(gauges, limit) & ((1 << present) - 1)
+        if near:
+            store(found.spare_distances, 0, gauges)
+            while near:
+                lane = lowest_bit(near)
+                near &= near - 1
+                distance = distance_of(metric, query, coordinates, first + lane, found.spare_distances[unsigned(lane)])
+                tally = add(found, tally, distance, keys[unsigned(first + lane)])
+            if is_due(found, tally):
+                tally = settle(found, tally, metric)
+    return tally
+
+
+@inlined
+def is_due(found: Found, tally: Tally) -> bool:
+    """Whether settling now is worth its cost."""
+    return found.k < RANKED_AT_MOST - 2 * LANES or tally.length >= found.k + tally.settled
+
+
+@inlined
+def settle(found: Found, tally: Tally, metric: Metric) -> Tally:
+    """Sort the candidates, keep the best k, and tighten the radius."""
+    if found.k == 0 or tally.length == tally.settled:
+        return tally
+    sort(found, tally.settled, tally.length, min(found.k, tally.length))
+    if tally.length < found.k:
+        return Tally(tally.length, tally.length, tally.radius, tally.limit)
+    radius = found.distances[unsigned(found.k - 1)]
+    return Tally(found.k, found.k, radius, gauge_limit(metric, radius))
+
+
+@inlined
+def sort(found: Found, settled: int, length: int, kept: int) -> None:
+    """Put the `kept` first of `length` pairs in place; the first `settled` are already in order."""
+    if length > RANKED_AT_MOST:
+        _merge_sort(found, length)
+    elif length - settled <= 2:
+        _insertion_sort(found, settled, length)
+    else:
+        _rank_sort(found, settled, length, kept)
+
+
+@inlined
+def _insertion_sort(found: Found, settled: int, length: int) -> None:
+    for place in range(settled, length):
+        distance, key = found.distances[unsigned(place)], found.keys[unsigned(place)]
+        while place > 0 and _is_after(found, place - 1, distance, key):
+            found.distances[unsigned(place)] = found.distances[unsigned(place - 1)]
+            found.keys[unsigned(place)] = found.keys[unsigned(place - 1)]
+            place -= 1
+        found.distances[unsigned(place)], found.keys[unsigned(place)] = distance, key
+
+
+@inlined
+def _rank_sort(found: Found, settled: int, length: int, kept: int) -> None:
+    store(found.distances, length, filled(math.nan))  # Lanes past the end then sort before nothing.
+    for place in range(settled):
+        _put_aside(found, place, place + _count_before(found, settled, length, place))
+    for place in range(settled, length):
+        _put_aside(found, place, _count_before(found, 0, length, place))
+    _take_back(found, kept)
+
+
+@inlined
+def _count_before(found: Found, start: int, stop: int, place: int) -> int:
+    distance, key = found.distances[unsigned(place)], found.keys[unsigned(place)]
+    count = 0
+    while start < stop:
+        count += count_bits(before(found.distances, found.keys, start, distance, key))
+        start += ORDER_LANES
+    return count
+
+
+@helper
+def _merge_sort(found: Found, length: int) -> None:
+    width = 1
+    while width < length:
+        for start in range(0, length, 2 * width):
+            middle, stop = min(start + width, length), min(start + 2 * width, length)
+            left, right = start, middle
+            for place in range(start, stop):
+                if left == middle or (
+                    right < stop and _is_after(found, left, found.distances[right], found.keys[right])
+                ):
+                    _put_aside(found, right, place)
+                    right += 1
+                else:
+                    _put_aside(found, left, place)
+                    left += 1
+        _take_back(found, length)
+        width *= 2
+
+
+@inlined
+def _is_after(found: Found, place: int, distance: float, key: int) -> bool:
+    other = found.distances[unsigned(place)]
+    return other > distance or (other == distance and found.keys[unsigned(place)] > key)
+
+
+@inlined
+def _put_aside(found: Found, place: int, rank: int) -> None:
+    found.spare_distances[unsigned(rank)] = found.distances[unsigned(place)]
+    found.spare_keys[unsigned(rank)] = found.keys[unsigned(place)]
+
+
+@inlined
+def _take_back(found: Found, length: int) -> None:
+    for place in range(length):
+        found.distances[unsigned(place)] = found.spare_distances[unsigned(place)]
+        found.keys[unsigned(place)] = found.spare_keys[unsigned(place)]
+
+
+@inlined
+def is_beaten(found: Found, tally: Tally, distance: float, key: int) -> bool:
+    """Whether k settled candidates come before this pair."""
+    return 0 < found.k == tally.settled and not _is_after(found, found.k - 1, distance, key)

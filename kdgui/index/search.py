@@ -1,0 +1,134 @@
+"""The one search behind neighbour queries, radius queries, decision regions and traces."""
+
+from typing import Any
+
+from kdgui.index.found import Found, Tally, add, add_run, empty_tally, is_beaten, is_due, settle
+from kdgui.index.jit import helper, inlined
+from kdgui.index.lanes import LANES, unsigned
+from kdgui.index.layout import NONE, Arrays, Floats, Ints
+from kdgui.index.metric import (
+    MARGIN,
+    Metric,
+    add_gap,
+    box_distance,
+    distance_of,
+    gauge_box,
+    gauge_point,
+    is_gauged_exactly,
+)
+from kdgui.index.walk import is_leaf
+
+ENTER, MEASURE, BACKTRACK, PRUNE, IDENTICAL = range(5)
+
+
+@inlined
+def search(
+    tree: Arrays, root: int, metric: Metric, query: Floats, radius: float, found: Found, stack: Ints, log: Floats | None
+) -> int:
+    """Fill `found` with the answers within `radius` of `query`, and return how many there are.
+
+    Go down to the query's side first. On the way back, measure each node's point, then search its other side unless
+    that lies beyond the k-th distance. `stack` needs a place for each level. Where `log` is None, the compiler removes
+    all that concerns it.
+    """
+    tally = empty_tally(metric, radius)
+    node, depth = root, 0
+    while True:
+        while node != NONE and _is_worth_entering(tree, node, metric, query, found, tally, log):
+            record = tree.nodes[unsigned(node)]
+            if is_leaf(record):
+                tally = _measure_leaf(tree, node, metric, query, found, tally, log)
+                break
+            go_left = query[unsigned(record.axis)] < record.split
+            if record.tied and not go_left:
+                # Equal points lie on both sides, and the left ones have the lower ids, which win ties.
+                go_left = _is_left_as_near(tree, record, metric, query)
+            stack[unsigned(depth)] = 2 * node + int(go_left)
+            depth += 1
+            node = int(record.left if go_left else record.right)
+
+        node = NONE
+        while node == NONE:
+            if depth == 0:
+                return settle(found, tally, metric).length
+            depth -= 1
+            parent, went_left = int(stack[unsigned(depth)] >> 1), stack[unsigned(depth)] & 1
+            record = tree.nodes[unsigned(parent)]
+            gap = query[unsigned(record.axis)] - record.split
+            # The node's point lies on the plane and its other side behind it, so one test can rule out both.
+            if log is not None or record.tied or add_gap(metric, 0.0, record.axis, gap) <= tally.limit:
+                _note(log, BACKTRACK, parent, 0, 0.0)
+                tally = _measure(tree, parent, record.start, metric, query, found, tally, log)
+                node = int(record.right if went_left else record.left)
+
+
+@inlined
+def _is_worth_entering(
+    tree: Arrays, node: int, metric: Metric, query: Floats, found: Found, tally: Tally, log: Floats | None
+) -> bool:
+    record = tree.nodes[unsigned(node)]
+    if tally.settled >= found.k:
+        too_far = gauge_box(metric, query, tree.boxes, node) > tally.limit
+        if not too_far and not is_gauged_exactly(metric):
+            too_far = box_distance(metric, query, tree.boxes, node) > tally.radius * MARGIN
+        if too_far:
+            _note_cell(log, PRUNE, tree, node, metric, query)
+            return False
+        if record.identical:
+            gauge = gauge_point(metric, query, tree.coordinates, record.start)
+            distance = distance_of(metric, query, tree.coordinates, record.start, gauge)
+            if is_beaten(found, tally, distance, record.lowest):
+                _note(log, IDENTICAL, node, 0, distance)
+                return False
+    _note_cell(log, ENTER, tree, node, metric, query)
+    return True
+
+
+@helper
+def _is_left_as_near(tree: Arrays, record: Any, metric: Metric, query: Floats) -> bool:
+    if record.right == NONE:
+        return True
+    return gauge_box(metric, query, tree.boxes, record.left) <= gauge_box(metric, query, tree.boxes, record.right)
+
+
+@inlined
+def _measure_leaf(
+    tree: Arrays, node: int, metric: Metric, query: Floats, found: Found, tally: Tally, log: Floats | None
+) -> Tally:
+    record = tree.nodes[unsigned(node)]
+    start, stop = int(record.start), int(record.start + record.held)
+    if log is None:
+        return add_run(found, tally, metric, query, tree.coordinates, tree.keys, start, stop)
+    for slot in range(start, stop):
+        tally = _measure(tree, node, slot, metric, query, found, tally, log)
+    return tally
+
+
+@inlined
+def _measure(
+    tree: Arrays, node: int, slot: int, metric: Metric, query: Floats, found: Found, tally: Tally, log: Floats | None
+) -> Tally:
+    gauge = gauge_point(metric, query, tree.coordinates, slot)
+    if log is not None or gauge <= tally.limit:
+        distance = distance_of(metric, query, tree.coordinates, slot, gauge)
+        _note(log, MEASURE, node, slot, distance)
+        tally = add(found, tally, distance, tree.keys[unsigned(slot)])
+        # One point rarely tightens the radius much, so it waits to be settled with the next leaf.
+        if log is not None or (tally.length - tally.settled >= LANES and is_due(found, tally)):
+            tally = settle(found, tally, metric)
+    return tally
+
+
+@inlined
+def _note(log: Floats | None, event: int, node: int, slot: int, distance: float) -> None:
+    """Append a row to the log. Row 0 holds the number of events, which may exceed what fits."""
+    if log is not None:
+        log[0, 0] += 1
+        row = min(int(log[0, 0]), len(log) - 1)
+        log[row, 0], log[row, 1], log[row, 2], log[row, 3] = event, node, slot, distance
+
+
+@inlined
+def _note_cell(log: Floats | None, event: int, tree: Arrays, node: int, metric: Metric, query: Floats) -> None:
+    if log is not None:
+        _note(log, event, node, 0, box_distance(metric, query, tree.boxes, node))
