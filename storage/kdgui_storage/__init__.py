@@ -1,1 +1,30 @@
-"""The SQLite file: schema, transactions and format versions."""
+"""The SQLite file: schema, transactions and format versions. It trades in arrays and frozen records."""
+
+from kdgui_storage.errors import DamagedError, ForeignError, MissingError, NewerError, StorageError, UnreadableError
+from kdgui_storage.lock import Lock
+from kdgui_storage.records import NO_CHILD, Description, Label, NodeRows, Origin, Revision, Settings, Summary
+from kdgui_storage.transactions import creating, delete, reading, updating
+from kdgui_storage.tree_file import TreeFile
+
+__all__ = [
+    "NO_CHILD",
+    "DamagedError",
+    "Description",
+    "ForeignError",
+    "Label",
+    "Lock",
+    "MissingError",
+    "NewerError",
+    "NodeRows",
+    "Origin",
+    "Revision",
+    "Settings",
+    "StorageError",
+    "Summary",
+    "TreeFile",
+    "UnreadableError",
+    "creating",
+    "delete",
+    "reading",
+    "updating",
+]
