@@ -1,0 +1,128 @@
+"""Saves a dataset: only the changed rows to its own file, or all of them to another."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import kdgui_storage as storage
+import numpy as np
+from kdgui_storage import Origin, TreeFile
+
+from kdgui import progress
+from kdgui.dataset.dataset import Dataset
+from kdgui.dataset.files import descriptions, rows
+from kdgui.dataset.files.diff import changed_nodes
+from kdgui.dataset.files.errors import FileChangedError, explained
+from kdgui.dataset.files.link import Contents, Link, real_path, signature_of
+from kdgui.dataset.files.opening import load
+from kdgui.dataset.state import State
+from kdgui.errors import BadArgumentError
+from kdgui.index.layout import Ints, Version
+from kdgui.index.walk import live_nodes
+
+
+def save(data: Dataset, path: str | os.PathLike[str] | None = None, *, overwrite: bool = False) -> None:
+    """Save `data` as it is now. Another thread may go on editing it, and those edits stay unsaved.
+
+    Any other file at `path` is replaced. The dataset's own file is not if something else has changed it: that raises
+    `FileChangedError`, unless `overwrite` is true. After any error, the file and the dataset are as they were.
+    """
+    state, link = data.state, data.file
+    next_id = data.next_id  # Read after the state, so that it is past every id in it.
+    if path is not None:
+        target = real_path(path)
+    elif link is not None:
+        target = link.path
+    else:
+        raise BadArgumentError("This dataset has no file yet: give save() a path.")
+
+    with explained("save", target):
+        if link is None or overwrite or not _same_file(link.path, target):
+            link = write_whole(target, state, next_id)
+        else:
+            link = write_changes(link, state, next_id)
+    data.mark_saved(state, link)
+
+
+def write_whole(path: Path, state: State, next_id: int, origin: Origin | None = None) -> Link:
+    version = state.version
+    nodes = live_nodes(version)
+    description = descriptions.describe(state, next_id, len(nodes), origin)
+    with storage.creating(path, version.size * rows.point_bytes(version.dim)) as file:
+        with progress.part(0.0, 0.95):
+            checksum = _insert(file, version, nodes)
+        revision = file.seal(checksum + file.describe(None, description))
+        progress.report(0.95)  # The last chance to cancel: once committed, a save must be acknowledged.
+    return Link(path, revision.token, Contents(version, description, revision), signature_of(path))
+
+
+def write_changes(link: Link, state: State, next_id: int, origin: Origin | None = None) -> Link:
+    try:
+        with storage.updating(link.path) as file:
+            contents = _update(file, _contents_now(file, link), state, next_id, origin)
+    except storage.MissingError:
+        return write_whole(link.path, state, next_id, origin)
+    except storage.UnreadableError as error:
+        raise FileChangedError(link.path) from error
+    return Link(link.path, contents.revision.token, contents, signature_of(link.path))
+
+
+def _contents_now(file: TreeFile, link: Link) -> Contents:
+    """What the file holds, which must be the revision that the dataset came from."""
+    if file.revision().token != link.token:
+        raise FileChangedError(link.path)
+    if link.contents is not None and link.signature == signature_of(link.path):
+        return link.contents
+    # It may only have been touched or copied back. But rows written over a hand edit would make a damaged file.
+    with progress.part(0.0, 0.1):
+        return load(file)[1]
+
+
+def _update(file: TreeFile, old: Contents, state: State, next_id: int, origin: Origin | None) -> Contents:
+    going, coming = changed_nodes(old.version, state.version)
+    node_count = old.description.summary.nodes - len(going) + len(coming)
+    description = descriptions.describe(state, next_id, node_count, origin)
+    if not len(going) and not len(coming) and description == old.description:
+        return old._replace(version=state.version)  # With no new revision, others who have it open can still save.
+
+    checksum = old.revision.checksum
+    with progress.part(0.1, 0.4):
+        checksum -= _delete(file, old.version, going)
+    with progress.part(0.4, 0.95):
+        checksum += _insert(file, state.version, coming)
+    revision = file.seal(checksum + file.describe(old.description, description))
+    progress.report(0.95)
+    return Contents(state.version, description, revision)
+
+
+def _insert(file: TreeFile, version: Version, nodes: Ints) -> int:
+    checksum = 0
+    for batch in _in_file_order(version, nodes):
+        packed = rows.pack(version, batch)
+        file.insert_nodes(packed, rows.splits_of(version, batch))
+        checksum += rows.checksum_of(packed)
+    return checksum
+
+
+def _delete(file: TreeFile, version: Version, nodes: Ints) -> int:
+    checksum = 0
+    for batch in _in_file_order(version, nodes):
+        packed = rows.pack(version, batch)
+        file.delete_nodes(packed.ids)
+        checksum += rows.checksum_of(packed)
+    return checksum
+
+
+def _in_file_order(version: Version, nodes: Ints) -> Iterator[Ints]:
+    """Batches of nodes by rising id, in which order SQLite fills each page and never returns to it."""
+    nodes = nodes[np.argsort(rows.ids_of(version, nodes))]
+    for batch in rows.batches(version, nodes):
+        progress.report(batch.start / len(nodes))
+        yield nodes[batch]
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    with suppress(OSError):
+        return one.samefile(other)  # Some disks ignore the case of names.
+    return one == other
