@@ -5,8 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import kdgui
 import kdgui_storage
+
+import kdgui
 
 checkout = Path(sys.argv[1])
 installed = Path(kdgui.__file__).parent
@@ -31,7 +32,8 @@ environment |= {f"XDG_{kind}_HOME": str(Path(kind).absolute()) for kind in ("CAC
 try:
     subprocess.run([command, "installed.kdtree"], env=environment, capture_output=True, timeout=6, check=True)
 except subprocess.TimeoutExpired as still_open:
-    assert b"Traceback" not in (still_open.stderr or b""), still_open.stderr
+    if b"Traceback" in (still_open.stderr or b""):
+        sys.exit(f"the window reported an error:\n{still_open.stderr.decode()}")
 except subprocess.CalledProcessError as failure:
     sys.exit(f"the window failed to start:\n{failure.stderr.decode()}")
 else:
