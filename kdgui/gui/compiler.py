@@ -1,0 +1,79 @@
+"""Gets the kernels ready behind a window that is already usable.
+
+On the first launch they are compiled into the cache by a child process, because the compiler would hold this one's
+GIL. Then, and on every later launch, a thread loads them. Until it has, small jobs run in the interpreter.
+"""
+
+import hashlib
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QProcess, Signal
+
+import kdgui
+from kdgui.gui.session import Session
+from kdgui.index import jit
+
+NOTICE = "First launch: compiling for speed. Regions follow shortly."
+
+
+def load_kernels() -> None:
+    from kdgui.dataset import warmup as core
+    from kdgui.render import warmup as drawing
+
+    drawing.compile_kernels()
+    core.compile_kernels()
+
+
+def _marker() -> Path:
+    """A file whose existence says that this source has been compiled by this Python and this numba."""
+    from importlib.metadata import version
+
+    root = Path(kdgui.__file__).parent
+    folders = [jit.cache_folder(root / package).name for package in ("classify", "render")]
+    digest = hashlib.sha256(repr((folders, root, sys.version, version("numba"))).encode())
+    return jit.cache_folder() / f"compiled-{digest.hexdigest()[:16]}"
+
+
+class Compiler(QObject):
+    noticed = Signal(str)  # What the status bar should say; empty when there is nothing.
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._child = QProcess(self)
+        self._child.finished.connect(self._load)
+        self._child.errorOccurred.connect(lambda error: error == QProcess.ProcessError.FailedToStart and self._load())
+
+    def hold(self) -> None:
+        """From now until the kernels are loaded, let nothing small start the compiler."""
+        self._session.kernels_ready = False
+        jit.keep_interpreting(True)
+
+    def start(self) -> None:
+        if _marker().exists():
+            self._load()
+        else:
+            self.noticed.emit(NOTICE)
+            # -P keeps a folder named kdgui in the working directory from standing in for the package.
+            self._child.start(sys.executable, ["-P", "-c", f"from {__name__} import load_kernels; load_kernels()"])
+
+    def stop(self) -> None:
+        self._child.blockSignals(True)
+        self._child.kill()
+        self._child.waitForFinished()
+        jit.keep_interpreting(False)
+
+    def _load(self) -> None:
+        self._session.jobs.start("kernels", load_kernels, self._mark, ended=self._release)
+
+    def _mark(self, _: None) -> None:
+        with suppress(OSError):  # Without a cache, each launch is a first one, and no worse.
+            _marker().touch()
+
+    def _release(self) -> None:
+        jit.keep_interpreting(False)
+        self._session.kernels_ready = True
+        self.noticed.emit("")
+        self._session.kernels_loaded.emit()

@@ -1,0 +1,57 @@
+"""Marks the selected points."""
+
+import numpy as np
+from PySide6.QtGui import QColor, QPainter
+
+from kdgui.gui.drawing import as_image, draw_rings
+from kdgui.gui.layers.base import Frame, Layer
+from kdgui.gui.layers.points import marker_radius
+from kdgui.gui.session import Session
+from kdgui.index.layout import Floats
+
+MOST_RINGS = 1_000
+
+
+def mark_points(painter: QPainter, frame: Frame, points: Floats, color: str, among: int) -> None:
+    """Ring some points out of `among`, or cover them with dots where rings would be too many."""
+    pixels = frame.pixels_of(points)
+    pixels = pixels[frame.viewport.contains(pixels)]
+    if len(pixels) <= MOST_RINGS:
+        draw_rings(painter, pixels, marker_radius(among) + 3.5, color)
+    else:
+        dots = np.zeros((frame.viewport.height + 1, frame.viewport.width + 1), np.uint32)
+        dots[pixels[:, 1].astype(int), pixels[:, 0].astype(int)] = QColor(color).rgba()
+        dots[1:] |= dots[:-1]
+        dots[:, 1:] |= dots[:, :-1]
+        painter.setOpacity(0.6)
+        painter.drawImage(0, 0, as_image(dots))
+        painter.setOpacity(1)
+
+
+class SelectionLayer(Layer):
+    name = "selection"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._points: Floats | None = None
+        session.selection_changed.connect(self._look_up)
+        session.replacing.connect(lambda: self._show(None))
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        data, selection = self.session.data, self.session.selection
+        points = data.points_of(selection) if frame.exporting and len(selection) else self._points
+        if points is not None:
+            mark_points(painter, frame, points, frame.theme.text, len(data))
+
+    def _look_up(self) -> None:
+        data, selection = self.session.data, self.session.selection
+        if len(selection):
+            self.session.compute("selected points", "Selecting", lambda: data.points_of(selection), self._show)
+        else:
+            self.session.jobs.cancel("selected points")
+            self._show(None)
+
+    def _show(self, points: Floats | None) -> None:
+        if points is not self._points:
+            self._points = points
+            self.changed.emit()
