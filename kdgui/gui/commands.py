@@ -3,11 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QCheckBox,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QToolBar,
+    QToolButton,
+    QWidget,
+)
 
 from kdgui.gui.icons import ICON_SIZE, icon
 from kdgui.gui.widgets import plain_tip, without_mnemonics
@@ -16,6 +25,8 @@ if TYPE_CHECKING:
     from kdgui.gui.window import MainWindow
 
 SEPARATOR, SPACE = "|", " "
+
+Button = TypeVar("Button", bound=QAbstractButton)
 
 
 @dataclass(frozen=True)
@@ -73,27 +84,20 @@ class Commands(QObject):
                 button = bar.widgetForAction(self.actions[name])
                 if name in captioned and isinstance(button, QToolButton):
                     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+                    self.actions[name].setIconText(f" {self.declared[name].text}")  # Qt leaves no gap after the icon.
         return bar
 
     def button(self, name: str) -> QToolButton:
-        button = QToolButton(iconSize=QSize(ICON_SIZE, ICON_SIZE))
+        button = QToolButton()
+        button.setIconSize(QSize(ICON_SIZE, ICON_SIZE))
         button.setDefaultAction(self.actions[name])
         return button
 
     def push_button(self, name: str) -> QPushButton:
-        action = self.actions[name]
-        button = QPushButton(action.text(), toolTip=action.toolTip(), enabled=action.isEnabled())
-        button.clicked.connect(action.trigger)
-        action.enabledChanged.connect(button.setEnabled)
-        return button
+        return _standing_for(self.actions[name], QPushButton())
 
     def check_box(self, name: str) -> QCheckBox:
-        action = self.actions[name]
-        box = QCheckBox(action.text(), toolTip=action.toolTip(), checked=action.isChecked())
-        box.clicked.connect(action.trigger)
-        action.toggled.connect(box.setChecked)
-        action.enabledChanged.connect(box.setEnabled)
-        return box
+        return _standing_for(self.actions[name], QCheckBox())
 
     def _fill(self, widget: QMenu, menu: Menu) -> None:
         self.menus[menu.title.replace("&", "")] = widget
@@ -133,3 +137,17 @@ class Commands(QObject):
         for name, declared in self.declared.items():
             if declared.icon:
                 self.actions[name].setIcon(icon(declared.icon, self._window.session.theme.text))
+
+
+def _standing_for(action: QAction, button: Button) -> Button:
+    def copy() -> None:
+        button.setText(action.text())
+        button.setEnabled(action.isEnabled())
+        button.setChecked(action.isChecked())
+
+    button.setToolTip(action.toolTip())
+    button.setCheckable(action.isCheckable())
+    button.clicked.connect(action.trigger)
+    action.changed.connect(copy)
+    copy()
+    return button

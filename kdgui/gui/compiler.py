@@ -44,7 +44,7 @@ class Compiler(QObject):
         self._session = session
         self._child = QProcess(self)
         self._child.finished.connect(self._load)
-        self._child.errorOccurred.connect(lambda error: error == QProcess.ProcessError.FailedToStart and self._load())
+        self._child.errorOccurred.connect(self._load_if_not_started)
 
     def hold(self) -> None:
         """From now until the kernels are loaded, let nothing small start the compiler."""
@@ -64,6 +64,10 @@ class Compiler(QObject):
         self._child.kill()
         self._child.waitForFinished()
         jit.keep_interpreting(False)
+
+    def _load_if_not_started(self, error: QProcess.ProcessError) -> None:
+        if error == QProcess.ProcessError.FailedToStart:
+            self._load()
 
     def _load(self) -> None:
         self._session.jobs.start("kernels", load_kernels, self._mark, ended=self._release)

@@ -20,7 +20,9 @@ def ask(parent: QWidget, text: str, answers: Sequence[str]) -> str | None:
     box.setDefaultButton(buttons[0])
     box.exec()
     box.deleteLater()
-    return answers[buttons.index(box.clickedButton())] if box.clickedButton() in buttons else None
+    return next(
+        (answer for answer, button in zip(answers, buttons, strict=True) if button is box.clickedButton()), None
+    )
 
 
 def tell(parent: QWidget, text: str, details: str = "") -> None:

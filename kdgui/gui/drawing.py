@@ -107,15 +107,17 @@ def draw_rings(painter: QPainter, pixels: Floats, radius: float, color: str | QC
         painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
-def card_size(painter: QPainter, rows: Sequence[Row]) -> QSizeF:
+def card_size(painter: QPainter, rows: Sequence[Row], most_text: int = MOST_CARD_TEXT) -> QSizeF:
     metrics = painter.fontMetrics()
-    width = max(min(metrics.horizontalAdvance(text) + 2, MOST_CARD_TEXT) + (17 if entry else 0) for entry, text in rows)
+    width = max(min(metrics.horizontalAdvance(text) + 2, most_text) + (17 if entry else 0) for entry, text in rows)
     return QSizeF(width + 2 * CARD_PADDING, len(rows) * (metrics.height() + 2) + CARD_PADDING)
 
 
-def draw_card(painter: QPainter, corner: QPointF, rows: Sequence[Row], theme: Theme) -> None:
+def draw_card(
+    painter: QPainter, corner: QPointF, rows: Sequence[Row], theme: Theme, most_text: int = MOST_CARD_TEXT
+) -> None:
     """A rounded box of short lines of plain text."""
-    box, metrics = QRectF(corner, card_size(painter, rows)), painter.fontMetrics()
+    box, metrics = QRectF(corner, card_size(painter, rows, most_text)), painter.fontMetrics()
     painter.setPen(pen(theme.border))
     painter.setBrush(translucent(theme.field, 0.94))
     painter.drawRoundedRect(box, 6, 6)
@@ -124,7 +126,7 @@ def draw_card(painter: QPainter, corner: QPointF, rows: Sequence[Row], theme: Th
         if entry:
             draw_marker(painter, QPointF(left + 5, top + metrics.height() / 2), entry, 4.5)
         painter.setPen(QColor(theme.text if entry or number == 0 else theme.muted))
-        shown = metrics.elidedText(" ".join(text.splitlines()), Qt.TextElideMode.ElideRight, MOST_CARD_TEXT)
+        shown = metrics.elidedText(" ".join(text.splitlines()), Qt.TextElideMode.ElideRight, most_text)
         painter.drawText(QPointF(left + (17 if entry else 0), top + metrics.ascent()), shown)
 
 

@@ -8,9 +8,7 @@ from kdgui.render.ticks import count_text
 
 def select_all(session: Session) -> None:
     data = session.data
-    session.compute(
-        "selection", "Selecting", lambda: data.ids, lambda ids: data.state is session.data.state and session.select(ids)
-    )
+    session.select_by(lambda: data.ids)
 
 
 def dismiss(session: Session) -> None:

@@ -1,14 +1,13 @@
 """Icons and cursors, drawn from SVG in whatever colour the theme asks for."""
 
+from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QCursor, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-import kdgui.resources
-
-RESOURCES = Path(kdgui.resources.__file__).parent
+RESOURCES = Path(str(files("kdgui.resources")))
 ICON_SIZE = 18
 CURSOR_SIZE = 32
 

@@ -1,5 +1,7 @@
 """Every action of the window, as data: the menus, and which of their entries are on the toolbar."""
 
+from pathlib import Path
+
 from kdgui.dataset.samples import SAMPLES, Sample
 from kdgui.gui import editing, export
 from kdgui.gui.about import show_about, show_shortcuts
@@ -61,11 +63,19 @@ def _sample(sample: Sample) -> Action:
     return Action(f"sample_{sample.name}", sample.title, sample.about, lambda w: w.document.open_sample(sample))
 
 
+def _samples() -> list[Action | str]:
+    entries: list[Action | str] = []
+    for group in SAMPLES:
+        entries += [SEPARATOR, *map(_sample, group)]
+    return entries
+
+
+def _recent_file(path: Path) -> Action:
+    return Action("", f"{path.name}  —  {path.parent}", str(path), lambda w: w.document.open(path))
+
+
 def _recent_files() -> list[Action]:
-    actions = [
-        Action("", f"{path.name}  —  {path.parent}", str(path), lambda w, path=path: w.document.open(path))  # type: ignore[misc]
-        for path in recent_files()
-    ]
+    actions = [*map(_recent_file, recent_files())]
     return actions or [Action("", "No recent files", "Files appear here", lambda w: None, enabled=lambda w: False)]
 
 
@@ -166,7 +176,7 @@ MENUS = [
     Menu("&Tools", [*map(_tool, TOOLS)]),
     CLASSES,
     PROBE,
-    Menu("&Samples", [entry for group in SAMPLES for entry in (SEPARATOR, *map(_sample, group))]),
+    Menu("&Samples", _samples()),
     HELP,
 ]
 # fmt: on

@@ -204,6 +204,16 @@ class Session(QObject):
         self.selection = np.sort(np.asarray(ids, np.int64))
         self.selection_changed.emit()
 
+    def select_by(self, find: Callable[[], Ints]) -> None:
+        """Select the ids that `find` returns, unless the points have changed by the time that it does."""
+        version = self.data.tree.version
+
+        def done(ids: Ints) -> None:
+            if version is self.data.tree.version:
+                self.select(ids)
+
+        self.compute("selection", "Selecting", find, done)
+
     def hover_node(self, node: Node | None) -> None:
         if node != self.hovered_node:
             self.hovered_node = node

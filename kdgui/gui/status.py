@@ -3,7 +3,7 @@
 import time
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
+from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
 
 from kdgui.gui.canvas import Canvas
 from kdgui.gui.jobs import Job
@@ -23,9 +23,11 @@ class StatusBar(QStatusBar):
         self._job: Job | None = None
         self.notice, self.job_title = label(role="warning"), label()
         self.position, self.summary = label(role="muted"), label(role="muted")
-        self.progress = QProgressBar(textVisible=False, maximumWidth=140)
-        self.cancel = QToolButton(text="Cancel", toolTip="Stop this job")
-        self.cancel.setStyleSheet("padding: 1px 6px")
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setMaximumWidth(140)
+        self.cancel = QPushButton("Cancel")
+        self.cancel.setToolTip("Stop this job")
+        self.cancel.setStyleSheet("padding: 1px 8px")
         self.cancel.clicked.connect(lambda: self._job and session.jobs.cancel(self._job.name))
         self.setSizeGripEnabled(False)
         self.setFixedHeight(self.fontMetrics().height() + 12)

@@ -17,7 +17,7 @@ def changed_cell(old: Version, new: Version) -> tuple[Floats, Floats] | None:
         return low, high
     if old.root == new.root:
         return None
-    nodes, coordinates, keys = new.arena.arrays
+    nodes, coordinates, keys = new.arena.arrays.nodes, new.arena.arrays.coordinates, new.arena.arrays.keys
     before, after = old.root, new.root
     for _ in range(MOST_LEVELS):
         if NONE in (before, after):

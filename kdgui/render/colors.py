@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 Pixels = NDArray[np.uint32]  # Premultiplied ARGB, the top row first.
 
-FLAT_OPACITY = 0.17
-BORDER_OPACITY = 0.7
+FLAT_OPACITY = 0.14
+BORDER_OPACITY = 0.36
 SHADED_OPACITIES = np.linspace(0.03, 0.36, 32)
 
 
@@ -31,8 +31,10 @@ def region_pixels(
         pixels = _tints(colors, SHADED_OPACITIES).take(grid.astype(np.int32) * shades + levels)
     if borders:
         border = np.zeros(grid.shape, bool)
-        border[1:] = grid[1:] != grid[:-1]
-        border[:, 1:] |= grid[:, 1:] != grid[:, :-1]
+        for marks, classes in ((border, grid), (border.T, grid.T)):
+            differs = classes[1:] != classes[:-1]
+            marks[1:] |= differs
+            marks[:-1] |= differs
         pixels[border] = _tints(colors, np.array([BORDER_OPACITY])).take(grid[border])
     return pixels
 

@@ -28,7 +28,7 @@ def along_stroke(
     """The points that a disc touches on its way from `start` to `stop`."""
     found = points_in_box(version, plane, *viewport.box_of([start, stop], radius))
     offsets, stroke = viewport.to_pixels(found.projected(plane)) - start, stop - start
-    along = np.clip(offsets @ stroke / max(stroke @ stroke, 1e-12), 0, 1)
+    along = np.clip(offsets @ stroke / max(float(stroke @ stroke), 1e-12), 0, 1)
     return found.where(np.hypot(*(offsets - along[:, None] * stroke).T) <= radius)
 
 

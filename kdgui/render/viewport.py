@@ -45,7 +45,7 @@ class Viewport:
         reach = np.multiply(self.pixel, margin)
         return points.min(axis=0) - reach, points.max(axis=0) + reach
 
-    def rectangle_of(self, low: ArrayLike, high: ArrayLike, margin: float = 0) -> tuple[float, float, float, float]:
+    def rectangle_of(self, low: Floats, high: Floats, margin: float = 0) -> tuple[float, float, float, float]:
         """Left, top, right and bottom of a data box, which may be infinite, clipped to the plot plus a margin."""
         limit = (self.width + margin, self.height + margin)
         (left, bottom), (right, top) = np.clip(self.to_pixels([low, high]), -margin, limit).tolist()
@@ -61,8 +61,8 @@ class Viewport:
         """The view after its content is dragged by so many pixels."""
         return self._moved(self.to_data(self._middle - (right, down)), self.pixel)
 
-    def zoomed(self, factor: ArrayLike, about: ArrayLike | None = None) -> "Viewport":
-        """Magnify by one factor, or one an axis, keeping the pixel `about` in place."""
+    def zoomed(self, factor: float, about: ArrayLike | None = None) -> "Viewport":
+        """Magnify, keeping the pixel `about` in place."""
         anchor = self.to_data(self._middle if about is None else about)
         pixel = np.divide(self.pixel, factor)
         too_fine = (pixel < self._finest(anchor)) & (pixel < self.pixel)

@@ -10,7 +10,7 @@ from kdgui.render.ticks import number_text
 FIRST_STEPS = (
     "Keys 1 to 9 choose a class. Press C, then click, to classify.\nOr open one of the Samples, or drop a table here."
 )
-MOST_NAMED = 3
+MOST_NAMED = 2
 
 
 class NotesLayer(Layer):
@@ -19,15 +19,17 @@ class NotesLayer(Layer):
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         if frame.plane.hidden:
-            draw_card(painter, QPointF(8.5, 8.5), [(None, line) for line in self.slice_lines(frame)], frame.theme)
+            draw_card(
+                painter, QPointF(6.5, 6.5), [(None, self.slice_text(frame))], frame.theme, frame.viewport.width - 30
+            )
         if not len(self.session.data) and not frame.exporting:
             self._paint_first_steps(painter, frame)
 
-    def slice_lines(self, frame: Frame) -> list[str]:
+    def slice_text(self, frame: Frame) -> str:
         features, hidden = self.session.data.features, frame.plane.hidden
         values = [f"{features[axis]} = {number_text(frame.plane.through[axis])}" for axis in hidden[:MOST_NAMED]]
-        more = [f"and {len(hidden) - MOST_NAMED:,} more"] if len(hidden) > MOST_NAMED else []
-        return [f"A slice of {len(features):,} features; points are projected", *values, *more]
+        more = f" and {len(hidden) - MOST_NAMED:,} more" if len(hidden) > MOST_NAMED else ""
+        return f"Slice at {', '.join(values)}{more}. Points are projected."
 
     def _paint_first_steps(self, painter: QPainter, frame: Frame) -> None:
         width, middle, align = frame.viewport.width, frame.viewport.height / 2, Qt.AlignmentFlag

@@ -46,8 +46,8 @@ class ProbePanel(Panel):
 
     def refresh(self) -> None:
         session = self.session
-        if session.data.features != self._features:
-            self._make_fields(session.data.features)
+        if session.data.state.features != self._features:
+            self._make_fields(session.data.state.features)
         for axis, (field, value) in enumerate(zip(self.fields, session.view.through, strict=True)):
             unset = session.probe is None and axis in session.view.plane.axes
             text = "" if unset else number_text(value, DIGITS)
@@ -60,7 +60,9 @@ class ProbePanel(Panel):
         self._features, self.fields, sheet = features, [], QWidget()
         form = form_layout(sheet)
         for axis, feature in enumerate(features):
-            field = QLineEdit(toolTip=plain_tip(f"The probe's {feature}"), accessibleName=feature)
+            field = QLineEdit()
+            field.setToolTip(plain_tip(f"The probe's {feature}"))
+            field.setAccessibleName(feature)
             field.editingFinished.connect(partial(self._commit, axis))
             name = self.fontMetrics().elidedText(feature, Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
             form.addRow(label(name), field)

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy
 
 from kdgui.gui.layers import LAYERS
@@ -28,12 +28,13 @@ class ViewPanel(Panel):
             combo_box([], f"The feature on the {direction} axis", partial(self._choose_axis, side))
             for side, direction in enumerate(("horizontal", "vertical"))
         ]
-        self.depth = slider(1, 1, 1, "How many levels of splits to draw")
-        self.depth.valueChanged.connect(self._choose_depth)
+        self.levels = slider(1, 1, 1, "How many levels of splits to draw")
+        self.levels.valueChanged.connect(self._choose_depth)
         self.depth_text = label(role="muted")
-        self.depth_text.setFixedWidth(24)
+        self.depth_text.setFixedWidth(26)
+        self.depth_text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         depth_row = QHBoxLayout()
-        depth_row.addWidget(self.depth)
+        depth_row.addWidget(self.levels)
         depth_row.addWidget(self.depth_text)
         self._form = form_layout()
         self._form.addRow("Across", self.axes[0])
@@ -52,7 +53,7 @@ class ViewPanel(Panel):
         self.follow(self.session.data_changed, self.session.display_changed, self.session.view.plane_changed)
 
     def refresh(self) -> None:
-        session, features = self.session, self.session.data.features
+        session, features = self.session, self.session.data.state.features
         for box, axis in zip(self.axes, session.view.plane.axes, strict=True):
             if features != self._features:
                 box.clear()
@@ -63,11 +64,11 @@ class ViewPanel(Panel):
         self._features = features
 
         levels, chosen = max(session.data.tree.depth, 1), session.display.split_depth
-        with QSignalBlocker(self.depth):
-            self.depth.setMaximum(levels)
-            self.depth.setValue(chosen or levels)
-        self.depth.setEnabled(SplitsLayer.is_shown(session) and levels > 1)
-        self.depth_text.setText("all" if self.depth.value() == levels else str(chosen))
+        with QSignalBlocker(self.levels):
+            self.levels.setMaximum(levels)
+            self.levels.setValue(chosen or levels)
+        self.levels.setEnabled(SplitsLayer.is_shown(session) and levels > 1)
+        self.depth_text.setText("all" if self.levels.value() == levels else str(chosen))
 
     def _choose_axis(self, side: int, axis: int) -> None:
         axes = self.session.view.plane.shown
@@ -77,4 +78,4 @@ class ViewPanel(Panel):
         self.session.view.set_axes((axes[0], axes[1]))
 
     def _choose_depth(self, depth: int) -> None:
-        self.session.set_display(split_depth=None if depth == self.depth.maximum() else depth)
+        self.session.set_display(split_depth=None if depth == self.levels.maximum() else depth)

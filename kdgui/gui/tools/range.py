@@ -87,7 +87,7 @@ class RangeTool(Tool):
         if self.catch:
             mark_points(painter, frame, self.catch.points, frame.theme.text, len(self.session.data))
             left = frame.viewport.width - card_size(painter, self.catch.rows).width() - 8.5
-            draw_card(painter, QPointF(left, 8.5), self.catch.rows, frame.theme)
+            draw_card(painter, QPointF(left, 38.5 if frame.plane.hidden else 8.5), self.catch.rows, frame.theme)
 
     def _box(self, ends: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
         low, high, hidden = np.minimum(*ends), np.maximum(*ends), self.session.view.plane.hidden

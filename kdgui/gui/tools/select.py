@@ -44,12 +44,7 @@ class SelectTool(Tool):
             session.select(np.union1d(kept, found.ids if found else NO_IDS))
             return
         version, plane, viewport = session.data.tree.version, session.view.plane, session.view.viewport
-        session.compute(
-            "selection",
-            "Selecting",
-            lambda: np.union1d(kept, in_polygon(version, plane, viewport, outline).ids),
-            lambda ids: version is session.data.tree.version and session.select(ids),
-        )
+        session.select_by(lambda: np.union1d(kept, in_polygon(version, plane, viewport, outline).ids))
 
     def cancel(self) -> None:
         self._path = []

@@ -1,0 +1,138 @@
+"""The canvas at a million points: a whole frame beside a pyqtgraph scatter, and a click beside one at 1,000 points.
+
+Both sides paint real, visible widgets with plots of the same size. Regions are computed in the background, so they are
+left out of both measurements. Without a display, Qt's offscreen platform is used.
+"""
+
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+if not os.environ.get("DISPLAY"):
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from PySide6.QtCore import QPoint, QSettings, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.timing import duration, print_table
+from kdgui.dataset.classes import Coded
+from kdgui.dataset.dataset import Dataset
+from kdgui.gui.compiler import load_kernels
+from kdgui.gui.document import made_ready
+from kdgui.gui.window import MainWindow
+from kdgui.render.culling import points_in_box
+
+MILLION = 1_000_000
+
+
+def make_data(count: int, shape: str) -> Dataset:
+    random, codes = np.random.default_rng(0), np.arange(count) % 3
+    if shape == "uniform":
+        points = random.random((count, 2))
+    else:
+        points = random.normal(size=(count, 2)) + np.array([(0, 0), (4, 0), (2, 3)])[codes]
+    return made_ready(Dataset(points, Coded(["a", "b", "c"], codes)))
+
+
+def median_time(step: Callable[[int], object], count: int) -> float:
+    """Of `step` and the painting that it causes, after one run that is not counted."""
+    times = []
+    for number in range(count + 1):
+        start = time.perf_counter()
+        step(number)
+        QApplication.processEvents()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[1:])
+
+
+def frames(window: MainWindow) -> Iterator[list[str]]:
+    import pyqtgraph
+
+    view = window.session.view
+    for shape in ("clustered", "uniform"):
+        data = make_data(MILLION, shape)
+        window.document.adopt(data)
+        plot = pyqtgraph.PlotWidget()
+        points, classes = data.points, data.class_indexes
+        for index, entry in enumerate(data.label_classes):
+            # pyqtgraph's quickest form: one item a class, with one brush, no outline and cached sprites.
+            plot.addItem(pyqtgraph.ScatterPlotItem(pos=points[classes == index], size=2, pen=None, brush=entry.color))
+        plot.resize(window.canvas.size())
+        plot.show()
+
+        def follow(plot: pyqtgraph.PlotWidget = plot) -> None:
+            (left, bottom), (right, top) = view.viewport.low, view.viewport.high
+            plot.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
+            plot.viewport().repaint()
+
+        moves: dict[str, Callable[[int], object]] = {
+            "Pan": lambda number: view.pan(7 if number % 2 else -7, 3),
+            "Zoom": lambda number: view.zoom(1.05 if number % 2 else 1 / 1.05),
+        }
+        for name, move in moves.items():
+            view.fit()
+            plot.hide()
+            ours = median_time(move, 30)
+            seen = points_in_box(data.tree.version, view.plane, view.viewport.low, view.viewport.high)
+            assert len(seen.slots) == ((points >= view.viewport.low) & (points <= view.viewport.high)).all(1).sum()
+            plot.show()
+            follow()
+            QApplication.processEvents()
+            times = []
+            for number in range(3):
+                move(number)
+                start = time.perf_counter()
+                follow()
+                times.append(time.perf_counter() - start)
+                QApplication.processEvents()
+            yield [f"{name}, 1M {shape} points", duration(ours), duration(min(times)), f"{min(times) / ours:.0f}x"]
+        plot.close()
+
+
+def click_time(window: MainWindow, count: int, shape: str) -> float:
+    window.document.adopt(make_data(count, shape))
+    window.canvas.set_tool("place")
+    QApplication.processEvents()
+    clicks, middle = 60, window.canvas.rect().center()
+    offsets = np.random.default_rng(1).integers(-150, 150, (clicks + 1, 2)).tolist()
+    button = Qt.MouseButton.LeftButton
+    seconds = median_time(lambda n: QTest.mouseClick(window.canvas, button, pos=middle + QPoint(*offsets[n])), clicks)
+    assert len(window.session.data) == count + clicks + 1
+    return seconds
+
+
+def clicks(window: MainWindow) -> Iterator[list[str]]:
+    for shape in ("clustered", "uniform"):
+        small, large = (click_time(window, count, shape) for count in (1_000, MILLION))
+        yield [
+            f"Click to repainted point and splits, {shape}",
+            duration(small),
+            duration(large),
+            f"{large / small:.1f}x",
+        ]
+
+
+def main() -> None:
+    application = QApplication.instance() or QApplication([])
+    load_kernels()
+    with tempfile.TemporaryDirectory() as preferences:
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, preferences)
+        window = MainWindow()
+        window.session.show_layer("regions", False)
+        window.show()
+        QTest.qWaitForWindowExposed(window)
+        viewport = window.session.view.viewport
+        print(f"A plot of {viewport.width} x {viewport.height} pixels, on Qt's {application.platformName()} platform.")
+        print_table(["Work", "1,000 points", "1M points", "Ratio"], clicks(window))
+        print_table(["Frame", "kdgui, with splits", "pyqtgraph", "Speed-up"], frames(window))
+        window.close_now()
+
+
+if __name__ == "__main__":
+    main()
