@@ -15,6 +15,7 @@ from scipy.spatial import cKDTree
 from benchmarks.timing import best_of, duration, print_table
 from kdgui import Dataset
 from kdgui.dataset.classes import Coded
+from kdgui.dataset.warmup import compile_kernels
 
 POINTS = 1_000_000
 QUERY = np.array([0.3, 0.6])
@@ -88,6 +89,7 @@ def measure(folder: Path) -> list[list[str]]:
 
 
 def main() -> None:
+    compile_kernels()
     # The system's temporary folder may be in memory, where waiting for the disk costs nothing.
     with tempfile.TemporaryDirectory(dir=Path.cwd(), prefix="benchmark-") as folder:
         print_table(["1M points × 2", "kdgui", "Peer", "Peer's time", "Speed-up"], measure(Path(folder)))

@@ -2,8 +2,19 @@
 
 from kdgui_storage.errors import DamagedError, ForeignError, MissingError, NewerError, StorageError, UnreadableError
 from kdgui_storage.lock import Lock
-from kdgui_storage.records import NO_CHILD, Description, Label, NodeRows, Origin, Revision, Settings, Summary
-from kdgui_storage.transactions import creating, delete, reading, updating
+from kdgui_storage.records import (
+    NO_CHILD,
+    Description,
+    Label,
+    NodeHeaders,
+    NodeRows,
+    Origin,
+    Revision,
+    Settings,
+    Signature,
+    Summary,
+)
+from kdgui_storage.transactions import creating, delete, reading, signature_of, updating
 from kdgui_storage.tree_file import TreeFile
 
 __all__ = [
@@ -15,10 +26,12 @@ __all__ = [
     "Lock",
     "MissingError",
     "NewerError",
+    "NodeHeaders",
     "NodeRows",
     "Origin",
     "Revision",
     "Settings",
+    "Signature",
     "StorageError",
     "Summary",
     "TreeFile",
@@ -26,5 +39,6 @@ __all__ = [
     "creating",
     "delete",
     "reading",
+    "signature_of",
     "updating",
 ]

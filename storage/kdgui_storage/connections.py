@@ -7,11 +7,14 @@ import os
 import sqlite3
 from contextvars import ContextVar
 from pathlib import Path
+from typing import cast
 from urllib.parse import quote
 
 from sqlalchemy import Connection, NullPool, create_engine
 
 PATIENCE_SECONDS = 3.0
+# Each page is read once, so a larger cache would only be memory to fill.
+BEGIN_READING = ("PRAGMA query_only = ON", "PRAGMA cache_size = 8", "BEGIN")
 
 _target: ContextVar[tuple[str, float]] = ContextVar("target")
 
@@ -33,6 +36,8 @@ def connect(path: Path, parameters: str = "mode=rw", wait: bool = True) -> Conne
     return _engine.connect()
 
 
-def run(connection: Connection, *statements: str) -> None:
-    for statement in statements:
-        connection.exec_driver_sql(statement).close()
+def begin(connection: Connection, *statements: str) -> None:
+    """Set a connection up and begin its transaction, which SQLAlchemy then commits or rolls back."""
+    script = ("PRAGMA cell_size_check = ON", *statements)  # Finds a damaged page before it is used.
+    connection.begin()
+    cast(sqlite3.Connection, connection.connection.driver_connection).executescript(";".join(script))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from kdgui_storage.connections import connect, run
+from kdgui_storage.connections import begin, connect
 from kdgui_storage.errors import StorageError, translated
 
 
@@ -23,7 +23,7 @@ class Lock:
             connection = connect(path, "mode=rwc", wait=False)
         try:
             with translated():
-                run(connection, "PRAGMA journal_mode = MEMORY", "BEGIN EXCLUSIVE")
+                begin(connection, "PRAGMA journal_mode = MEMORY", "BEGIN EXCLUSIVE")
         except StorageError:
             connection.close()
             raise

@@ -4,7 +4,6 @@ Crossing between Python and SQLite once a row would take most of the time of ope
 the interpreter's lock at every row while a window is drawing. So each statement carries many rows.
 """
 
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -13,47 +12,63 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from kdgui_storage.errors import DamagedError
-from kdgui_storage.records import NO_CHILD, NodeRows
+from kdgui_storage.records import NO_CHILD, NodeHeaders, NodeRows
 
 ROWS_A_STATEMENT = 128
 
-_BATCH = "FROM (SELECT * FROM nodes WHERE id >= ? ORDER BY id LIMIT ?)"
-# SQLite joins each column of a batch into one value. `| 0` makes an integer of whatever a column holds.
-_READ = f"""
-    SELECT count(*), total(split), CAST(group_concat(points, '') AS BLOB), group_concat(id | 0), group_concat(axis | 0),
+# SQLite joins each column into one value. `| 0` makes an integer of whatever a column holds.
+_READ_HEADERS = f"""
+    SELECT count(*), total(split), group_concat(id | 0), group_concat(axis | 0),
         group_concat(ifnull(left_id | 0, {NO_CHILD})), group_concat(ifnull(right_id | 0, {NO_CHILD})),
-        group_concat(length(points))
-    {_BATCH}
+        group_concat(size)
+    FROM (
+        SELECT id, axis, split, left_id, right_id, length(points) AS size
+        FROM nodes WHERE id BETWEEN ? AND ? ORDER BY id LIMIT ?
+    )
 """
+_IN_RANGE = "FROM nodes NOT INDEXED WHERE id BETWEEN ? AND ?"
 _VALUES = f"(?, ?, ?, nullif(?, {NO_CHILD}), nullif(?, {NO_CHILD}), ?)"
-_LOWEST_ID, _HIGHEST_ID = -(1 << 63), (1 << 63) - 1
+
+IdRange = tuple[int, int]  # Both ends are in it.
 
 
-def read(connection: Connection, batch_size: int) -> Iterator[tuple[NodeRows, float]]:
-    """Every row in order of id, a batch at a time, each batch with the sum of its splits."""
-    first = _LOWEST_ID
-    while first <= _HIGHEST_ID:
-        count, split_sum, points, *joined = connection.exec_driver_sql(_READ, (first, batch_size)).one()
-        if not count:
-            return
-        ids, axes, lefts, rights, sizes = columns = [np.fromstring(text or "", np.int64, sep=",") for text in joined]
-        if any(len(column) != count for column in columns):
-            raise DamagedError("a node lacks its axis or its points")
-        if ids[0] < first or (ids[1:] <= ids[:-1]).any():
-            raise DamagedError("its nodes are out of order")
-        if len(points or b"") != sizes.sum():  # Older versions of SQLite stop joining at the first zero byte.
-            blobs = connection.exec_driver_sql(f"SELECT CAST(points AS BLOB) {_BATCH}", (first, batch_size))
-            points = b"".join(blobs.scalars())
-            if len(points) != sizes.sum():
-                raise DamagedError("a node's points are not a blob")
-        yield NodeRows(ids, axes, lefts, rights, sizes, points or b""), split_sum
-        first = int(ids[-1]) + 1
+def ranges(connection: Connection, count: int) -> list[IdRange]:
+    lowest, highest = connection.exec_driver_sql(
+        "SELECT (SELECT min(id) FROM nodes), (SELECT max(id) FROM nodes)"
+    ).one()
+    if lowest is None or highest is None or highest < lowest:
+        return [(0, -1)]
+    step = (highest - lowest) // count + 1
+    return [(first, min(first + step - 1, highest)) for first in range(lowest, highest + 1, step)]
+
+
+def read_headers(connection: Connection, id_range: IdRange, most: int) -> tuple[NodeHeaders, float]:
+    """At most `most` rows in order of id, and the sum of their splits."""
+    count, split_sum, *joined = connection.exec_driver_sql(_READ_HEADERS, (*id_range, most)).one()
+    headers = NodeHeaders(*(np.fromstring(text or "", np.int64, sep=",") for text in joined))
+    if any(len(column) != count for column in headers):
+        raise DamagedError("a node lacks its axis or its points")
+    return headers, split_sum
+
+
+def read_points(connection: Connection, headers: NodeHeaders) -> NodeRows:
+    """Complete a run of consecutive rows."""
+    id_range, size = (int(headers.ids[0]), int(headers.ids[-1])), headers.sizes.sum()
+    joined = connection.exec_driver_sql(f"SELECT CAST(group_concat(points, '') AS BLOB) {_IN_RANGE}", id_range)
+    points = joined.scalar() or b""
+    if len(points) != size:  # Older versions of SQLite stop joining at the first zero byte.
+        blobs = connection.exec_driver_sql(f"SELECT CAST(points AS BLOB) {_IN_RANGE}", id_range)
+        points = b"".join(filter(None, blobs.scalars()))
+    if len(points) != size:
+        raise DamagedError("a node's points are not a blob")
+    return NodeRows(headers, points)
 
 
 def insert(connection: Connection, rows: NodeRows, splits: NDArray[np.float64]) -> None:
     """Add rows. SQLite stores a split of NaN as NULL."""
-    blobs = [rows.points[start:stop] for start, stop in pairwise([0, *np.cumsum(rows.sizes).tolist()])]
-    columns = [column.tolist() for column in (rows.ids, rows.axes, splits, rows.lefts, rows.rights)] + [blobs]
+    ids, axes, lefts, rights, sizes = rows.headers
+    blobs = [rows.points[start:stop] for start, stop in pairwise([0, *np.cumsum(sizes).tolist()])]
+    columns = [column.tolist() for column in (ids, axes, splits, lefts, rights)] + [blobs]
     # OR FAIL spares SQLite a journal for each statement; the whole transaction is rolled back anyway.
     _execute_in_groups(connection, "INSERT OR FAIL INTO nodes VALUES {}", _VALUES, columns)
 

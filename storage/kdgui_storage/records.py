@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 NO_CHILD = -1
 CHECKSUM_MODULUS = 1 << 64
 
+Signature = tuple[int, ...]
 Row = tuple[Any, ...]  # A table's name, then the values of one of its rows.
 
 
@@ -73,15 +74,22 @@ class Description(NamedTuple):
         return rows
 
 
-class NodeRows(NamedTuple):
-    """A batch of rows of the `nodes` table, a column an array."""
+class NodeHeaders(NamedTuple):
+    """Rows of the `nodes` table without their points, a column an array."""
 
     ids: NDArray[np.int64]
     axes: NDArray[np.int64]
     lefts: NDArray[np.int64]
     rights: NDArray[np.int64]
-    sizes: NDArray[np.int64]  # How many bytes of `points` belong to each row.
-    points: bytes | bytearray
+    sizes: NDArray[np.int64]  # How many bytes of points each row has.
+
+    def part(self, span: slice) -> "NodeHeaders":
+        return NodeHeaders(*(column[span] for column in self))
+
+
+class NodeRows(NamedTuple):
+    headers: NodeHeaders
+    points: bytes | bytearray  # Each row's, end to end.
 
 
 def checksum_of(rows: Iterable[Row]) -> int:

@@ -9,8 +9,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from kdgui_storage import schema
-from kdgui_storage.connections import connect, run
+from kdgui_storage.connections import BEGIN_READING, begin, connect
 from kdgui_storage.errors import DamagedError, ForeignError, MissingError, StorageError, UnreadableError, translated
+from kdgui_storage.records import Signature
 from kdgui_storage.tree_file import TreeFile
 
 # Large pages are read twice as fast, but each table takes at least one.
@@ -18,18 +19,28 @@ LARGE_FILE_BYTES = 1 << 20
 SMALL_PAGE, LARGE_PAGE = 4096, 32768
 
 
+def signature_of(path: Path) -> Signature | None:
+    """Changes whenever anything writes to the file, even an SQLite client, which knows nothing of revisions."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 @contextmanager
 def reading(path: Path) -> Iterator[TreeFile]:
     """Read one revision of a file. A save that was interrupted is rolled back first."""
-    with _transaction(path, "PRAGMA query_only = ON", "BEGIN") as file:
+    with _transaction(path, None, *BEGIN_READING) as file:
         yield file
 
 
 @contextmanager
-def updating(path: Path) -> Iterator[TreeFile]:
+def updating(path: Path, last_seen: Signature | None) -> Iterator[TreeFile]:
     """Change a file in place. No other writer gets in between the block's first read and its commit."""
     with _transaction(
         path,
+        last_seen,
         "PRAGMA journal_mode = DELETE",  # With a write-ahead log, a copy of the file could miss saved rows.
         "PRAGMA synchronous = EXTRA",  # Deleting the journal is the commit, so that must reach the disk too.
         "PRAGMA fullfsync = ON",
@@ -50,7 +61,7 @@ def creating(path: Path, expected_bytes: int) -> Iterator[TreeFile]:
             with suppress(FileNotFoundError):
                 shutil.copymode(path, draft)
             with connect(draft) as connection:
-                run(
+                begin(
                     connection,
                     f"PRAGMA page_size = {LARGE_PAGE if expected_bytes > LARGE_FILE_BYTES else SMALL_PAGE}",
                     "PRAGMA journal_mode = MEMORY",  # A draft that fails is thrown away.
@@ -74,13 +85,22 @@ def delete(path: Path) -> None:
 
 
 @contextmanager
-def _transaction(path: Path, *opening: str) -> Iterator[TreeFile]:
+def _transaction(path: Path, last_seen: Signature | None, *opening: str) -> Iterator[TreeFile]:
+    def untouched() -> bool:
+        return last_seen is not None and last_seen == signature_of(path)
+
     with translated():
-        _check_is_ours(path)
+        if not untouched():
+            _check_is_ours(path)
         with connect(path) as connection:
-            run(connection, "PRAGMA cell_size_check = ON", *opening)
-            schema.check(connection)
-            yield TreeFile(connection, path)
+            begin(connection, *opening)
+            file = TreeFile(connection, path, untouched())  # Asked again, now that nobody else can write.
+            if not file.untouched:
+                schema.check(connection)
+            try:
+                yield file
+            finally:
+                file.close_readers()
             connection.commit()
 
 
@@ -121,7 +141,7 @@ def _replace(path: Path, draft: Path) -> None:
             # Locking the old file waits for its users, and finishes any rollback that a crash left to do.
             with suppress(UnreadableError), translated():
                 connection = old_file.enter_context(connect(path))
-                run(connection, "PRAGMA journal_mode = DELETE", "BEGIN EXCLUSIVE")
+                begin(connection, "PRAGMA journal_mode = DELETE", "BEGIN EXCLUSIVE")
         _delete_journals(path)  # SQLite would replay them into the new file.
         if os.name == "nt":
             old_file.close()  # Windows replaces no file that is open, which keeps other writers out just as well.

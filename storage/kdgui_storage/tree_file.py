@@ -3,19 +3,23 @@
 import re
 import secrets
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Table, bindparam
+from sqlalchemy import Connection, Table
 
 from kdgui_storage import node_table, schema
+from kdgui_storage.connections import BEGIN_READING, begin, connect
 from kdgui_storage.errors import DamagedError, StorageError
+from kdgui_storage.node_table import IdRange
 from kdgui_storage.records import (
     CHECKSUM_MODULUS,
     Description,
     Label,
+    NodeHeaders,
     NodeRows,
     Origin,
     Revision,
@@ -27,9 +31,12 @@ from kdgui_storage.records import (
 
 
 class TreeFile:
-    def __init__(self, connection: Connection, path: Path) -> None:
+    def __init__(self, connection: Connection, path: Path, untouched: bool = False) -> None:
         self._connection = connection
+        self._idle_readers = [connection]
+        self._extra_readers: list[Connection] = []
         self.path = path
+        self.untouched = untouched  # Nothing has written to it since the caller last did, or read it.
 
     def revision(self) -> Revision:
         token, checksum = self._only_row(schema.revision)
@@ -56,8 +63,17 @@ class TreeFile:
             self.origin(),
         )
 
-    def nodes(self, batch_size: int) -> Iterator[tuple[NodeRows, float]]:
-        return node_table.read(self._connection, batch_size)
+    def node_ranges(self, count: int) -> list[IdRange]:
+        """Cut the span of the nodes' ids into at most `count` equal ranges."""
+        return node_table.ranges(self._connection, count)
+
+    def node_headers(self, id_range: IdRange, most: int) -> tuple[NodeHeaders, float]:
+        with self._reader() as connection:
+            return node_table.read_headers(connection, id_range, most)
+
+    def node_rows(self, headers: NodeHeaders) -> NodeRows:
+        with self._reader() as connection:
+            return node_table.read_points(connection, headers)
 
     def insert_nodes(self, rows: NodeRows, splits: NDArray[np.float64]) -> None:
         node_table.insert(self._connection, rows, splits)
@@ -69,24 +85,42 @@ class TreeFile:
         """Write the rows in which `new` differs from `old`. Returns what that adds to the checksum."""
         old_rows, new_rows = old.rows() if old else set(), new.rows()
         removed, added = old_rows - new_rows, new_rows - old_rows
-        for table, rows in _by_table(removed).items():
-            statement = table.delete().where(table.columns[0] == bindparam("key"))
-            self._connection.execute(statement, [{"key": row[0]} for row in rows])
+        dropped = {row[:2] for row in removed} - {row[:2] for row in added}
+        for table, keys in _by_table(dropped).items():
+            self._connection.exec_driver_sql(f"DELETE FROM {table.name} WHERE rowid = ?", keys)
         for table, rows in _by_table(added).items():
-            self._insert(table, sorted(rows))
+            self._put(table, sorted(rows))
         return checksum_of(added) - checksum_of(removed)
 
     def seal(self, checksum: int) -> Revision:
         """Start a new revision. Its token is random, because the counters of two copies could agree by chance."""
         revision = Revision(secrets.token_hex(16), checksum % CHECKSUM_MODULUS)
-        self._connection.execute(schema.revision.delete())
-        self._insert(schema.revision, [(1, revision.token, f"{revision.checksum:016x}")])
+        self._put(schema.revision, [(1, revision.token, f"{revision.checksum:016x}")])
         return revision
 
-    def _insert(self, table: Table, rows: list[Row]) -> None:
-        columns = table.columns.keys()
+    def close_readers(self) -> None:
+        for connection in self._extra_readers:
+            connection.close()
+
+    @contextmanager
+    def _reader(self) -> Iterator[Connection]:
+        """Lets threads read nodes side by side. The first connection's lock keeps the file still for the others."""
         try:
-            self._connection.execute(table.insert(), [dict(zip(columns, row, strict=True)) for row in rows])
+            connection = self._idle_readers.pop()
+        except IndexError:
+            connection = connect(self.path)
+            self._extra_readers.append(connection)
+            begin(connection, *BEGIN_READING)
+        try:
+            yield connection
+        finally:
+            self._idle_readers.append(connection)
+
+    def _put(self, table: Table, rows: list[Row]) -> None:
+        try:
+            self._connection.exec_driver_sql(
+                f"REPLACE INTO {table.name} VALUES ({', '.join('?' * len(rows[0]))})", rows
+            )
         except OverflowError as error:
             raise StorageError(f"a number in its {table.name} is too large to store") from error
 

@@ -39,8 +39,8 @@ def _unshared(old: Version, new: Version) -> tuple[Ints, Ints]:
 def _same_rows(old: Version, old_nodes: Ints, new: Version, new_nodes: Ints) -> np.ndarray:
     same = np.all(np.equal(rows.headers_of(old, old_nodes), rows.headers_of(new, new_nodes)), axis=0)
     alike = np.flatnonzero(same)
-    for batch in rows.batches(old, old_nodes[alike]):
+    for batch in rows.batches(rows.sizes_of(old, old_nodes[alike])):
         before, after = rows.pack(old, old_nodes[alike[batch]]), rows.pack(new, new_nodes[alike[batch]])
-        first_words = (np.cumsum(before.sizes) - before.sizes) // rows.WORD_BYTES
+        first_words = (np.cumsum(before.headers.sizes) - before.headers.sizes) // rows.WORD_BYTES
         same[alike[batch]] = np.logical_and.reduceat(rows.words_of(before) == rows.words_of(after), first_words)
     return same

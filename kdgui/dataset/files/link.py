@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from kdgui_storage import Description, Revision
+from kdgui_storage import Description, Revision, Signature
 
 from kdgui.errors import BadArgumentError
 from kdgui.index.layout import Version
-
-Signature = tuple[int, ...]
 
 
 class Contents(NamedTuple):
@@ -27,15 +25,6 @@ class Link:
     token: str  # The revision that a save may replace.
     contents: Contents | None = None  # Unknown for recovered work.
     signature: Signature | None = None
-
-
-def signature_of(path: Path) -> Signature | None:
-    """Changes whenever anything writes to the file, even an SQLite client, which knows nothing of revisions."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def real_path(path: str | os.PathLike[str]) -> Path:

@@ -4,25 +4,27 @@ import os
 
 import kdgui_storage as storage
 import numpy as np
-from kdgui_storage import DamagedError, NodeRows, Summary, TreeFile
+from kdgui_storage import DamagedError, NodeHeaders, Summary, TreeFile
 from kdgui_storage.records import CHECKSUM_MODULUS, checksum_of
 
 from kdgui import limits, progress
 from kdgui.dataset.dataset import Dataset
 from kdgui.dataset.files import descriptions, points, rows, shape
 from kdgui.dataset.files.errors import explained
-from kdgui.dataset.files.link import Contents, Link, real_path, signature_of
+from kdgui.dataset.files.link import Contents, Link, real_path
 from kdgui.dataset.state import State
 from kdgui.errors import BadArgumentError
 from kdgui.index import pool
 from kdgui.index.layout import NONE, Arena, Options, Version
+
+HEADERS_A_TASK = 8192
 
 
 def open_dataset(path: str | os.PathLike[str]) -> Dataset:
     """Open a .kdtree file. Raises `FileError`, naming the cause, if it is missing, foreign or damaged."""
     path = real_path(path)
     with explained("open", path), storage.reading(path) as file:
-        signature = signature_of(path)
+        signature = storage.signature_of(path)
         state, contents = load(file)
     data = Dataset.from_state(state, contents.description.summary.next_id)
     data.mark_saved(state, Link(path, contents.revision.token, contents, signature))
@@ -42,10 +44,9 @@ def _load(file: TreeFile) -> tuple[State, Contents]:
     _check_claims(summary, dim, len(description.labels), file.path.stat().st_size)
     options = descriptions.options_of(summary)
 
-    with progress.part(0.0, 0.7):
-        batches, split_sum = _read_nodes(file, summary, dim)
-    with progress.part(0.7, 0.9):
-        version, checksum = _assemble(batches, summary, dim, options)
+    with progress.part(0.0, 0.3):
+        headers, split_sum = _read_headers(file, summary)
+    version, checksum = _assemble(file, headers, summary, dim, options)
     counts = points.count_tags(version.arena.arrays.keys[: version.size], summary.next_id)
     state = descriptions.state_of(description, version, counts)
     _check_splits(version, split_sum)
@@ -68,45 +69,49 @@ def _check_claims(summary: Summary, dim: int, classes: int, file_bytes: int) -> 
         raise DamagedError(f"it claims {summary.points:,} points in {summary.nodes:,} nodes, which it cannot hold")
 
 
-def _read_nodes(file: TreeFile, summary: Summary, dim: int) -> tuple[list[NodeRows], float]:
-    batches, split_sum, read_nodes = [], 0.0, 0
-    for batch, splits in file.nodes(rows.batch_size(summary.nodes, summary.points * rows.point_bytes(dim))):
-        batches.append(batch)
-        split_sum += splits
-        read_nodes += len(batch.ids)
-        if read_nodes > summary.nodes:
-            raise DamagedError(f"it has more than the {summary.nodes:,} nodes that it should")
-        progress.report(read_nodes / summary.nodes)
-    return batches, split_sum
+def _read_headers(file: TreeFile, summary: Summary) -> tuple[NodeHeaders, float]:
+    """Every node's header in order of id, and the sum of their splits."""
+    id_ranges = file.node_ranges(summary.nodes // HEADERS_A_TASK + 1)
+    found: dict[tuple[int, int], tuple[NodeHeaders, float]] = {}
+    pool.run(lambda id_range: found.update({id_range: file.node_headers(id_range, summary.nodes + 1)}), id_ranges)
+    parts, split_sums = zip(*(found[id_range] for id_range in id_ranges), strict=True)
+    headers = NodeHeaders(*map(np.concatenate, zip(*parts, strict=True)))
+    if len(headers.ids) > summary.nodes:
+        raise DamagedError(f"it has more than the {summary.nodes:,} nodes that it should")
+    if (headers.ids[1:] <= headers.ids[:-1]).any():
+        raise DamagedError("its nodes are out of order")
+    return headers, sum(split_sums)
 
 
-def _assemble(batches: list[NodeRows], summary: Summary, dim: int, options: Options) -> tuple[Version, int]:
+def _assemble(
+    file: TreeFile, headers: NodeHeaders, summary: Summary, dim: int, options: Options
+) -> tuple[Version, int]:
     """The tree that the rows describe, and their checksum. Each step relies on the checks before it."""
-    if not batches and summary.root is None and not summary.points:
+    if not len(headers.ids):
+        if summary.root is not None or summary.points:
+            raise DamagedError("its nodes are missing")
         return Version(Arena.holding(dim, 0, 0), NONE, 0, 0, options), 0
-    if not batches:
-        raise DamagedError("its nodes are missing")
-    headers = rows.Headers(
-        *(np.concatenate([getattr(batch, name) for batch in batches]) for name in rows.Headers._fields)
-    )
     held = shape.check_rows(headers, dim, options.leaf_size)
     links = shape.link_rows(headers, summary)
+    if len(held) != summary.nodes:
+        raise DamagedError(f"it has {len(held):,} nodes, not {summary.nodes:,}")
     if held.sum() != summary.points:
         raise DamagedError(f"the sizes of its blobs add up to {held.sum():,} points, not {summary.points:,}")
 
     arena = Arena.holding(dim, len(held), summary.points)
     places = shape.lay_out(headers, held, links, arena.arrays.nodes)
-    ends = np.cumsum([len(batch.ids) for batch in batches])
     checksums = []
 
-    def unpack(task: tuple[NodeRows, np.ndarray]) -> None:
-        points.unpack(*task, arena.arrays)
-        checksums.append(rows.checksum_of(task[0]))
+    def read_points(span: slice) -> None:
+        batch = file.node_rows(headers.part(span))
+        points.unpack(batch, places[span], arena.arrays)
+        checksums.append(rows.checksum_of(batch))
 
-    pool.run(unpack, list(zip(batches, np.split(places, ends[:-1]), strict=True)))
-    points.summarize(arena.arrays, len(held))
+    with progress.part(0.3, 0.9):
+        pool.run(read_points, rows.batches(headers.sizes))
+    with progress.part(0.9, 0.95):
+        points.summarize_and_check(arena.arrays, len(held))
     version = Version(arena, 0, summary.points, int(arena.arrays.nodes["height"][0]), options, packed=True)
-    points.check_places(version)
     return version, sum(checksums)
 
 

@@ -1,5 +1,8 @@
 """Puts a file's points into an arena, and checks what searches assume of them."""
 
+import operator
+from functools import partial
+
 import numpy as np
 from kdgui_storage import DamagedError, NodeRows
 from numpy.typing import NDArray
@@ -7,24 +10,19 @@ from numpy.typing import NDArray
 from kdgui.dataset.files import rows
 from kdgui.dataset.files.rows import Words
 from kdgui.dataset.files.shape import refuse_any
+from kdgui.index import pool
 from kdgui.index.jit import inlined, kernel
-from kdgui.index.layout import HIGH, LOW, NONE, TAG_BITS, TAG_MASK, Arrays, Floats, Ints, Version
-from kdgui.index.walk import refresh
+from kdgui.index.lanes import unsigned
+from kdgui.index.layout import HIGH, LOW, NONE, TAG_BITS, TAG_MASK, Arrays, Floats, Ints
+from kdgui.index.walk import is_leaf, refresh
 from kdgui.limits import MAX_COORDINATE
 
 
 def unpack(batch: NodeRows, places: Ints, arrays: Arrays) -> None:
-    words = rows.words_of(batch)
+    ids, words = batch.headers.ids, rows.words_of(batch)
     starts, held = arrays.nodes["start"][places], arrays.nodes["held"][places]
     _unpack.sized(len(words))(words, starts, held, arrays.coordinates.view(np.uint64), arrays.keys.view(np.uint64))
-    refuse_any(
-        arrays.keys[starts] >> TAG_BITS != batch.ids, batch.ids, "holds a misplaced point: its first is another's"
-    )
-
-
-def summarize(arrays: Arrays, node_count: int) -> None:
-    """Work out what each node records about its subtree, none of which the file is trusted for."""
-    _summarize.sized(10 * node_count)(arrays, node_count)
+    refuse_any(arrays.keys[starts] >> TAG_BITS != ids, ids, "holds a misplaced point: its first is another's")
 
 
 def count_tags(keys: Ints, next_id: int) -> Ints:
@@ -44,14 +42,21 @@ def count_tags(keys: Ints, next_id: int) -> Ints:
     return counts
 
 
-def check_places(version: Version) -> None:
+def summarize_and_check(arrays: Arrays, node_count: int) -> None:
+    """Derive what each node records of its subtree, and meanwhile check the points, which reads none of that."""
+    summarize = partial(_summarize.sized(30 * node_count * len(arrays.coordinates)), arrays, node_count)
+    pool.run(operator.call, [summarize, partial(_check_places, arrays, node_count)])
+
+
+def _check_places(arrays: Arrays, node_count: int) -> None:
     """Every point must lie in its node's cell, or searches would miss it. The root's cell is the limit of size."""
-    arrays = version.arena.arrays
-    bounds = np.repeat([[-MAX_COORDINATE], [MAX_COORDINATE]], version.dim, axis=1)
-    bound_keys = np.repeat([[-1], [np.iinfo(np.int64).max]], version.dim, axis=1)
-    path = np.empty((version.depth, 2), np.int64)
-    slot = _find_misplaced.sized(4 * version.size * version.dim)(
-        arrays, bounds, bound_keys, path, np.empty(version.depth), np.empty(version.depth, np.int64)
+    dim = len(arrays.coordinates)
+    bounds = np.repeat([[-MAX_COORDINATE], [MAX_COORDINATE]], dim, axis=1)
+    bound_keys = np.repeat([[np.iinfo(np.int64).min], [np.iinfo(np.int64).max]], dim, axis=1)
+    path = np.empty((node_count, 2), np.int64)  # Only as much of these is touched as the tree is deep.
+    outer_bounds, outer_keys = np.empty(node_count), np.empty(node_count, np.int64)
+    slot = _find_misplaced.sized(4 * arrays.coordinates.size)(
+        arrays, bounds, bound_keys, path, outer_bounds, outer_keys
     )
     if slot != NONE:
         point = f"point {arrays.keys[slot] >> TAG_BITS}"
@@ -62,13 +67,15 @@ def check_places(version: Version) -> None:
 
 @kernel
 def _unpack(words: Words, starts: NDArray[np.int32], held: NDArray[np.int32], coordinates: Words, keys: Words) -> None:
-    position = 0
+    position, stride = 0, 1 + len(coordinates)
     for row in range(len(starts)):
-        for slot in range(starts[row], starts[row] + held[row]):
-            keys[slot] = words[position]
-            for axis in range(len(coordinates)):
-                coordinates[axis, slot] = words[position + 1 + axis]
-            position += 1 + len(coordinates)
+        start = starts[row]
+        for point in range(held[row]):
+            keys[unsigned(start + point)] = words[unsigned(position + point * stride)]
+        for axis in range(len(coordinates)):
+            for point in range(held[row]):
+                coordinates[axis, unsigned(start + point)] = words[unsigned(position + point * stride + 1 + axis)]
+        position += held[row] * stride
 
 
 @kernel
@@ -111,7 +118,7 @@ def _find_misplaced(
         if entered == 0:
             for axis in range(len(coordinates)):
                 for slot in range(node.start, node.start + node.held):
-                    coordinate, key = coordinates[axis, slot], keys[slot]
+                    coordinate, key = coordinates[axis, unsigned(slot)], keys[unsigned(slot)]
                     if not _precedes(bounds[LOW, axis], bound_keys[LOW, axis], coordinate, key):
                         return slot
                     if not _precedes(coordinate, key, bounds[HIGH, axis], bound_keys[HIGH, axis]):
@@ -120,12 +127,12 @@ def _find_misplaced(
             wall = HIGH if entered == 1 else LOW
             bounds[wall, node.axis], bound_keys[wall, node.axis] = outer_bounds[level], outer_keys[level]
 
-        if entered == 2 or node.height == 1:
+        if entered == 2 or is_leaf(node):
             level -= 1
             continue
         wall, child = (HIGH, node.left) if entered == 0 else (LOW, node.right)
         outer_bounds[level], outer_keys[level] = bounds[wall, node.axis], bound_keys[wall, node.axis]
-        bounds[wall, node.axis], bound_keys[wall, node.axis] = node.split, keys[node.start]
+        bounds[wall, node.axis], bound_keys[wall, node.axis] = coordinates[node.axis, node.start], keys[node.start]
         path[level, 1] += 1
         if child != NONE:
             level += 1

@@ -4,32 +4,22 @@ A row is known by the id of its node's first point, and names its children in th
 but the node's content: it is the same whichever arena holds the node, and whatever else was edited.
 """
 
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
-from kdgui_storage import NO_CHILD, NodeRows
+from kdgui_storage import NO_CHILD, NodeHeaders, NodeRows
 from numpy.typing import NDArray
 
-from kdgui.index import pool
 from kdgui.index.jit import inlined, kernel
+from kdgui.index.lanes import unsigned
 from kdgui.index.layout import NONE, TAG_BITS, Floats, Ints, Version
 
 BATCH_BYTES = 1 << 20
-MAX_BATCH_ROWS = 1 << 14
+ROW_BYTES = 40  # What a row takes besides its points.
 WORD_BYTES = 8
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 Words = NDArray[np.uint64]
-
-
-class Headers(NamedTuple):
-    """The columns of some rows, apart from their points."""
-
-    ids: Ints
-    axes: Ints
-    lefts: Ints
-    rights: Ints
-    sizes: Ints
 
 
 def point_bytes(dim: int) -> int:
@@ -37,14 +27,17 @@ def point_bytes(dim: int) -> int:
     return WORD_BYTES * (1 + dim)
 
 
-def batch_size(nodes: int, total_bytes: int) -> int:
-    """How many rows to handle at once: few enough to stay in the cache, and to hear Cancel soon."""
-    return min(max(BATCH_BYTES * nodes // max(total_bytes, 1), 1), MAX_BATCH_ROWS)
+def batches(sizes: Ints) -> list[slice]:
+    """Cut rows of these sizes into runs that are small enough to stay in the cache, and to hear Cancel soon."""
+    if not len(sizes):
+        return []
+    batch_numbers = (np.cumsum(sizes + ROW_BYTES) - sizes) // BATCH_BYTES
+    starts = (np.flatnonzero(batch_numbers[1:] != batch_numbers[:-1]) + 1).tolist()
+    return [slice(*ends) for ends in pairwise([0, *starts, len(sizes)])]
 
 
-def batches(version: Version, nodes: Ints) -> list[slice]:
-    points = int(version.arena.arrays.nodes["held"][nodes].sum())
-    return pool.spans(len(nodes), batch_size(len(nodes), points * point_bytes(version.dim)))
+def sizes_of(version: Version, nodes: Ints) -> Ints:
+    return version.arena.arrays.nodes["held"][nodes].astype(np.int64) * point_bytes(version.dim)
 
 
 def ids_of(version: Version, nodes: NDArray[np.integer]) -> Ints:
@@ -52,14 +45,14 @@ def ids_of(version: Version, nodes: NDArray[np.integer]) -> Ints:
     return np.where(nodes == NONE, NO_CHILD, arrays.keys[arrays.nodes["start"][nodes]] >> TAG_BITS)
 
 
-def headers_of(version: Version, nodes: Ints) -> Headers:
+def headers_of(version: Version, nodes: Ints) -> NodeHeaders:
     records = version.arena.arrays.nodes
-    return Headers(
+    return NodeHeaders(
         ids_of(version, nodes),
         records["axis"][nodes].astype(np.int64),
         ids_of(version, records["left"][nodes]),
         ids_of(version, records["right"][nodes]),
-        records["held"][nodes].astype(np.int64) * point_bytes(version.dim),
+        sizes_of(version, nodes),
     )
 
 
@@ -79,7 +72,7 @@ def pack(version: Version, nodes: Ints) -> NodeRows:
     _pack.sized(len(words))(coordinates.view(np.uint64), keys.view(np.uint64), starts, held, words)
     if not np.little_endian:
         words.byteswap(inplace=True)
-    return NodeRows(*headers, points)
+    return NodeRows(headers, points)
 
 
 def words_of(rows: NodeRows) -> Words:
@@ -90,19 +83,20 @@ def words_of(rows: NodeRows) -> Words:
 
 def checksum_of(rows: NodeRows) -> int:
     words = words_of(rows)
-    columns = np.column_stack([rows.ids, rows.axes, rows.lefts, rows.rights]).view(np.uint64)
-    return int(_checksum.sized(2 * (len(words) + columns.size))(columns, rows.sizes // WORD_BYTES, words))
+    ids, axes, lefts, rights, sizes = rows.headers
+    columns = np.column_stack([ids, axes, lefts, rights]).view(np.uint64)
+    return int(_checksum.sized(2 * (len(words) + columns.size))(columns, sizes // WORD_BYTES, words))
 
 
 @kernel
 def _pack(coordinates: Words, keys: Words, starts: NDArray[np.int32], held: NDArray[np.int32], words: Words) -> None:
-    position = 0
+    position, stride = 0, 1 + len(coordinates)
     for row in range(len(starts)):
         for slot in range(starts[row], starts[row] + held[row]):
-            words[position] = keys[slot]
+            words[unsigned(position)] = keys[unsigned(slot)]
             for axis in range(len(coordinates)):
-                words[position + 1 + axis] = coordinates[axis, slot]
-            position += 1 + len(coordinates)
+                words[unsigned(position + 1 + axis)] = coordinates[axis, unsigned(slot)]
+            position += stride
 
 
 @inlined
@@ -121,7 +115,7 @@ def _checksum(columns: Words, lengths: Ints, words: Words) -> np.uint64:
         for column in range(columns.shape[1]):
             digest = _mix(digest, columns[row, column])
         for offset in range(lengths[row]):
-            digest = _mix(digest, words[position + offset])
+            digest = _mix(digest, words[unsigned(position + offset)])
         position += lengths[row]
         # Two more rounds spread the last word, or like changes to two rows could cancel in the sum.
         total += _mix(_mix(digest, np.uint64(0)), np.uint64(0))

@@ -2,23 +2,25 @@
 
 import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import kdgui_storage as storage
 import numpy as np
-from kdgui_storage import Origin, TreeFile
+from kdgui_storage import NodeRows, Origin, TreeFile, signature_of
 
 from kdgui import progress
 from kdgui.dataset.dataset import Dataset
 from kdgui.dataset.files import descriptions, rows
 from kdgui.dataset.files.diff import changed_nodes
 from kdgui.dataset.files.errors import FileChangedError, explained
-from kdgui.dataset.files.link import Contents, Link, real_path, signature_of
+from kdgui.dataset.files.link import Contents, Link, real_path
 from kdgui.dataset.files.opening import load
 from kdgui.dataset.state import State
 from kdgui.errors import BadArgumentError
-from kdgui.index.layout import Ints, Version
+from kdgui.index.layout import Floats, Ints, Version
 from kdgui.index.walk import live_nodes
 
 
@@ -59,7 +61,7 @@ def write_whole(path: Path, state: State, next_id: int, origin: Origin | None = 
 
 def write_changes(link: Link, state: State, next_id: int, origin: Origin | None = None) -> Link:
     try:
-        with storage.updating(link.path) as file:
+        with storage.updating(link.path, link.signature) as file:
             contents = _update(file, _contents_now(file, link), state, next_id, origin)
     except storage.MissingError:
         return write_whole(link.path, state, next_id, origin)
@@ -72,7 +74,7 @@ def _contents_now(file: TreeFile, link: Link) -> Contents:
     """What the file holds, which must be the revision that the dataset came from."""
     if file.revision().token != link.token:
         raise FileChangedError(link.path)
-    if link.contents is not None and link.signature == signature_of(link.path):
+    if link.contents is not None and file.untouched:
         return link.contents
     # It may only have been touched or copied back. But rows written over a hand edit would make a damaged file.
     with progress.part(0.0, 0.1):
@@ -96,30 +98,47 @@ def _update(file: TreeFile, old: Contents, state: State, next_id: int, origin: O
     return Contents(state.version, description, revision)
 
 
+class _Batch(NamedTuple):
+    rows: NodeRows
+    splits: Floats
+    checksum: int
+
+
 def _insert(file: TreeFile, version: Version, nodes: Ints) -> int:
     checksum = 0
-    for batch in _in_file_order(version, nodes):
-        packed = rows.pack(version, batch)
-        file.insert_nodes(packed, rows.splits_of(version, batch))
-        checksum += rows.checksum_of(packed)
+    for batch in _packed(version, nodes):
+        file.insert_nodes(batch.rows, batch.splits)
+        checksum += batch.checksum
     return checksum
 
 
 def _delete(file: TreeFile, version: Version, nodes: Ints) -> int:
     checksum = 0
-    for batch in _in_file_order(version, nodes):
-        packed = rows.pack(version, batch)
-        file.delete_nodes(packed.ids)
-        checksum += rows.checksum_of(packed)
+    for batch in _packed(version, nodes):
+        file.delete_nodes(batch.rows.headers.ids)
+        checksum += batch.checksum
     return checksum
 
 
-def _in_file_order(version: Version, nodes: Ints) -> Iterator[Ints]:
-    """Batches of nodes by rising id, in which order SQLite fills each page and never returns to it."""
+def _packed(version: Version, nodes: Ints) -> Iterator[_Batch]:
+    """Rows by rising id, in which order SQLite fills each page once. A batch is packed while the last is written."""
     nodes = nodes[np.argsort(rows.ids_of(version, nodes))]
-    for batch in rows.batches(version, nodes):
-        progress.report(batch.start / len(nodes))
-        yield nodes[batch]
+
+    def pack(span: slice) -> _Batch:
+        packed = rows.pack(version, nodes[span])
+        return _Batch(packed, rows.splits_of(version, nodes[span]), rows.checksum_of(packed))
+
+    spans = rows.batches(rows.sizes_of(version, nodes))
+    if not spans:
+        return
+    batch = pack(spans[0])
+    with ThreadPoolExecutor(1) as packer:
+        for span in spans[1:]:
+            following = packer.submit(pack, span)
+            yield batch
+            progress.report(span.start / len(nodes))
+            batch = following.result()
+    yield batch
 
 
 def _same_file(one: Path, other: Path) -> bool:

@@ -1,9 +1,9 @@
 """Checks that the rows of a file form one tree, and gives each its place in an arena."""
 
 import numpy as np
-from kdgui_storage import NO_CHILD, DamagedError, Summary
+from kdgui_storage import NO_CHILD, DamagedError, NodeHeaders, Summary
 
-from kdgui.dataset.files.rows import Headers, point_bytes
+from kdgui.dataset.files.rows import point_bytes
 from kdgui.index.jit import kernel
 from kdgui.index.layout import NONE, Ints, Nodes
 
@@ -13,7 +13,7 @@ def refuse_any(faulty: np.ndarray, ids: Ints, fault: str) -> None:
         raise DamagedError(f"node {ids[faulty.argmax()]} {fault}")
 
 
-def check_rows(headers: Headers, dim: int, leaf_size: int) -> Ints:
+def check_rows(headers: NodeHeaders, dim: int, leaf_size: int) -> Ints:
     """Check what each row says of itself. Returns how many points each holds."""
     held, spare_bytes = np.divmod(headers.sizes, point_bytes(dim))
     is_leaf = (headers.lefts == NO_CHILD) & (headers.rights == NO_CHILD)
@@ -24,13 +24,13 @@ def check_rows(headers: Headers, dim: int, leaf_size: int) -> Ints:
     return held
 
 
-def link_rows(headers: Headers, summary: Summary) -> tuple[int, Ints, Ints]:
+def link_rows(headers: NodeHeaders, summary: Summary) -> tuple[int, Ints, Ints]:
     """The root's row, and each row's children as rows. No row is reached twice by following them from the root."""
     ids = headers.ids
     root = int(np.searchsorted(ids, summary.root or 0))
     if root == len(ids) or ids[root] != summary.root:
         raise DamagedError("its root node is missing")
-    lefts, rights = _rows_of(headers.lefts, ids), _rows_of(headers.rights, ids)
+    lefts, rights = _rows_of(np.stack([headers.lefts, headers.rights]), ids)
     parents = np.bincount(np.concatenate([lefts, rights, [root]]) - NONE, minlength=len(ids) + 1)[1:]
     refuse_any(parents > 1, ids, "is reached twice: it is in a cycle, or has two parents")
     refuse_any(parents == 0, ids, "is cut off from the root")
@@ -38,15 +38,18 @@ def link_rows(headers: Headers, summary: Summary) -> tuple[int, Ints, Ints]:
 
 
 def _rows_of(children: Ints, ids: Ints) -> Ints:
-    present = np.flatnonzero(children != NO_CHILD)
-    found = np.searchsorted(ids, children[present]).clip(max=len(ids) - 1)
-    refuse_any(ids[found] != children[present], ids[present], "has a dangling child, which is not in the file")
-    rows = np.full(len(ids), NONE, np.int64)
-    rows[present] = found
-    return rows
+    if 0 <= ids[0] <= ids[-1] < 64 * len(ids):  # The usual case, in which a table is several times as fast.
+        row_of_id = np.zeros(ids[-1] + 1, np.int32)
+        row_of_id[ids] = np.arange(len(ids))
+        rows = row_of_id.take(children, mode="clip").astype(np.int64)
+    else:
+        rows = np.searchsorted(ids, children).clip(max=len(ids) - 1)
+    present = children != NO_CHILD
+    refuse_any((present & (ids[rows] != children)).any(axis=0), ids, "has a dangling child, which is not in the file")
+    return np.where(present, rows, NONE)
 
 
-def lay_out(headers: Headers, held: Ints, links: tuple[int, Ints, Ints], nodes: Nodes) -> Ints:
+def lay_out(headers: NodeHeaders, held: Ints, links: tuple[int, Ints, Ints], nodes: Nodes) -> Ints:
     """Fill `nodes` in preorder, with slots in order, which is how searches read them. Returns each row's node."""
     places = np.full(len(held), NONE, np.int64)
     _lay_out.sized(20 * len(held))(*links, headers.axes, held, nodes, places, np.empty(len(held), np.int64))

@@ -56,7 +56,7 @@ def overwrite(offset, content):
         (f"UPDATE nodes SET points = substr(points, 1, 24) WHERE id = {LEAF}", "sizes of its blobs"),
         (f"UPDATE nodes SET points = zeroblob(2400) WHERE id = {LEAF}", "more points than"),
         (f"UPDATE nodes SET points = zeroblob(48) WHERE id = {ROOT}", "has children"),
-        (f"UPDATE nodes SET points = 'größe' WHERE id = {LEAF}", "not a blob"),
+        (f"UPDATE nodes SET points = '{'ö' * 24}' WHERE id = {ROOT}", "not a blob"),
         (overwrite(8, struct.pack("<d", float("nan"))), "not finite"),
         (overwrite(16, struct.pack("<d", 1e200)), "not finite"),
         (overwrite(8, b"\1"), "misplaced|checksum"),

@@ -96,7 +96,7 @@ def test_saving_needs_a_file_name(name):
 def written(monkeypatch):
     """The ids of the node rows that saves insert."""
     ids, insert_nodes = [], TreeFile.insert_nodes
-    monkeypatch.setattr(TreeFile, "insert_nodes", lambda *call: (ids.extend(call[1].ids), insert_nodes(*call)))
+    monkeypatch.setattr(TreeFile, "insert_nodes", lambda *call: (ids.extend(call[1].headers.ids), insert_nodes(*call)))
     return ids
 
 
@@ -117,7 +117,7 @@ def edit_at_random(data, rng):
 
 @pytest.mark.parametrize("leaf_size", [1, 4])
 def test_a_save_writes_exactly_the_rows_that_changed(path, written, monkeypatch, leaf_size):
-    monkeypatch.setattr(rows, "MAX_BATCH_ROWS", 7)
+    monkeypatch.setattr(rows, "BATCH_BYTES", 600)
     rng = np.random.default_rng(leaf_size)
     data = sample(40, leaf_size=leaf_size)
     data.save(path)

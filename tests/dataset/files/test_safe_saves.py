@@ -45,11 +45,11 @@ def nothing_lost(work, path):
 
 
 def test_a_full_disk(work, path, monkeypatch):
-    def run_in_little_space(connection, *statements, run=transactions.run):
-        run(connection, *statements, "PRAGMA max_page_count = 14")
+    def begin_in_little_space(connection, *statements, begin=transactions.begin):
+        begin(connection, *statements, "PRAGMA max_page_count = 14")
 
     with nothing_lost(work, path), monkeypatch.context() as patch:
-        patch.setattr(transactions, "run", run_in_little_space)
+        patch.setattr(transactions, "begin", begin_in_little_space)
         with pytest.raises(FileError, match="the disk is full"):
             work.save(path)
 
@@ -96,7 +96,7 @@ def test_cancelling_a_save(work, path, monkeypatch, interruption, moment):
         if fraction > moment:
             raise interruption
 
-    monkeypatch.setattr(rows, "MAX_BATCH_ROWS", 50)
+    monkeypatch.setattr(rows, "BATCH_BYTES", 5000)
     with nothing_lost(work, path), progress.watch(watcher), pytest.raises(interruption):
         work.save(path)
 
@@ -105,7 +105,7 @@ def test_opening_reports_progress_and_can_be_cancelled(saved, path, monkeypatch)
     def cancel(fraction):
         raise CancelledError
 
-    monkeypatch.setattr(rows, "MAX_BATCH_ROWS", 5)
+    monkeypatch.setattr(rows, "BATCH_BYTES", 100)
     fractions = []
     with progress.watch(fractions.append):
         Dataset.open(path)
