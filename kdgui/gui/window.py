@@ -33,8 +33,8 @@ class MainWindow(QMainWindow):
         self.status: StatusBar = StatusBar(self.session, self.canvas)
         self._may_close = False
 
-        self.setCentralWidget(QWidget())
-        middle = QVBoxLayout(self.centralWidget())
+        self.setCentralWidget(central := QWidget())
+        middle = QVBoxLayout(central)
         middle.setContentsMargins(0, 0, 0, 0)
         middle.setSpacing(0)
         middle.addWidget(ToolStrip(self.canvas))
