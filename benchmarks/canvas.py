@@ -15,7 +15,9 @@ import numpy as np
 if not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+import pyqtgraph
 from PySide6.QtCore import QPoint, QSettings, Qt
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -29,6 +31,30 @@ from kdgui.render.culling import points_in_box
 
 MILLION = 1_000_000
 
+Step = Callable[[int], object]
+
+
+class TimedPlot(pyqtgraph.PlotWidget):
+    """pyqtgraph may paint twice for one move. Only a single painting is counted against it."""
+
+    def __init__(self) -> None:
+        self.times: list[float] = []
+        super().__init__()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        start = time.perf_counter()
+        super().paintEvent(event)
+        if event.rect().width() > self.width() / 2 and event.rect().height() > self.height() / 2:
+            self.times.append(time.perf_counter() - start)
+
+
+def pan_pixels(number: int) -> int:
+    return 12 if number % 2 else -12
+
+
+def zoom_factor(number: int) -> float:
+    return 1 / 1.05 if number % 2 else 1.05
+
 
 def make_data(count: int, shape: str) -> Dataset:
     random, codes = np.random.default_rng(0), np.arange(count) % 3
@@ -39,7 +65,7 @@ def make_data(count: int, shape: str) -> Dataset:
     return made_ready(Dataset(points, Coded(["a", "b", "c"], codes)))
 
 
-def median_time(step: Callable[[int], object], count: int) -> float:
+def median_time(step: Step, count: int) -> float:
     """Of `step` and the painting that it causes, after one run that is not counted."""
     times = []
     for number in range(count + 1):
@@ -51,47 +77,41 @@ def median_time(step: Callable[[int], object], count: int) -> float:
 
 
 def frames(window: MainWindow) -> Iterator[list[str]]:
-    import pyqtgraph
-
     view = window.session.view
     for shape in ("clustered", "uniform"):
         data = make_data(MILLION, shape)
         window.document.adopt(data)
-        plot = pyqtgraph.PlotWidget()
+        plot = TimedPlot()
         points, classes = data.points, data.class_indexes
         for index, entry in enumerate(data.label_classes):
             # pyqtgraph's quickest form: one item a class, with one brush, no outline and cached sprites.
             plot.addItem(pyqtgraph.ScatterPlotItem(pos=points[classes == index], size=2, pen=None, brush=entry.color))
         plot.resize(window.canvas.size())
-        plot.show()
-
-        def follow(plot: pyqtgraph.PlotWidget = plot) -> None:
-            (left, bottom), (right, top) = view.viewport.low, view.viewport.high
-            plot.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
-            plot.viewport().repaint()
-
-        moves: dict[str, Callable[[int], object]] = {
-            "Pan": lambda number: view.pan(7 if number % 2 else -7, 3),
-            "Zoom": lambda number: view.zoom(1.05 if number % 2 else 1 / 1.05),
+        box = plot.getViewBox()
+        moves: dict[str, tuple[Step, Step]] = {
+            "Pan": (
+                lambda number: view.pan(pan_pixels(number), pan_pixels(number)),
+                lambda number, box=box: box.translateBy(np.multiply(view.viewport.pixel, pan_pixels(number))),
+            ),
+            "Zoom": (
+                lambda number: view.zoom(zoom_factor(number)),
+                lambda number, box=box: box.scaleBy([1 / zoom_factor(number)] * 2),
+            ),
         }
-        for name, move in moves.items():
+        for name, (our_move, their_move) in moves.items():
             view.fit()
-            plot.hide()
-            ours = median_time(move, 30)
-            seen = points_in_box(data.tree.version, view.plane, view.viewport.low, view.viewport.high)
-            assert len(seen.slots) == ((points >= view.viewport.low) & (points <= view.viewport.high)).all(1).sum()
+            low, high = view.viewport.low, view.viewport.high
+            assert len(points_in_box(data.tree.version, view.plane, low, high).slots) == MILLION
+            ours = median_time(our_move, 40)
+            box.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
             plot.show()
-            follow()
+            QTest.qWaitForWindowExposed(plot)
             QApplication.processEvents()
-            times = []
-            for number in range(3):
-                move(number)
-                start = time.perf_counter()
-                follow()
-                times.append(time.perf_counter() - start)
-                QApplication.processEvents()
-            yield [f"{name}, 1M {shape} points", duration(ours), duration(min(times)), f"{min(times) / ours:.0f}x"]
-        plot.close()
+            plot.times.clear()
+            median_time(their_move, 4)
+            theirs = statistics.median(plot.times)
+            plot.hide()
+            yield [f"{name}, 1M {shape} points", duration(ours), duration(theirs), f"{theirs / ours:.0f}x"]
 
 
 def click_time(window: MainWindow, count: int, shape: str) -> float:

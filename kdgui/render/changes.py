@@ -23,16 +23,19 @@ def changed_cell(old: Version, new: Version) -> tuple[Floats, Floats] | None:
         if NONE in (before, after):
             break
         was, now = nodes[before], nodes[after]
-        same_point = was.held == now.held == 1 and (
-            was.start == now.start
-            or (keys[was.start] == keys[now.start] and (coordinates[:, was.start] == coordinates[:, now.start]).all())
+        same_point = was["held"] == now["held"] == 1 and (
+            was["start"] == now["start"]
+            or (
+                keys[was["start"]] == keys[now["start"]]
+                and (coordinates[:, was["start"]] == coordinates[:, now["start"]]).all()
+            )
         )
-        if not same_point or was.axis != now.axis:
+        if not same_point or was["axis"] != now["axis"]:
             break
-        if was.right == now.right:
-            before, after, high[now.axis] = was.left, now.left, now.split
-        elif was.left == now.left:
-            before, after, low[now.axis] = was.right, now.right, now.split
+        if was["right"] == now["right"]:
+            before, after, high[now["axis"]] = was["left"], now["left"], now["split"]
+        elif was["left"] == now["left"]:
+            before, after, low[now["axis"]] = was["right"], now["right"], now["split"]
         else:
             break
     return low, high

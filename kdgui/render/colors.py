@@ -9,7 +9,7 @@ Pixels = NDArray[np.uint32]  # Premultiplied ARGB, the top row first.
 
 FLAT_OPACITY = 0.14
 BORDER_OPACITY = 0.36
-SHADED_OPACITIES = np.linspace(0.03, 0.36, 32)
+SHADED_OPACITIES = np.linspace(0.02, 0.28, 32)
 
 
 def channels(colors: Sequence[str]) -> NDArray[np.int64]:

@@ -1,15 +1,18 @@
-"""Finds the points whose projection lies in a box, by walking only the cells that touch it."""
+"""Finds the points whose projection lies in a box, by walking only the subtrees that touch it."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kdgui.index.jit import kernel
-from kdgui.index.layout import NONE, TAG_BITS, TAG_MASK, Arrays, Floats, Ints, Nodes, Version
+from kdgui.index.jit import inlined, kernel
+from kdgui.index.layout import HIGH, LOW, NONE, TAG_BITS, TAG_MASK, Arrays, Floats, Ints, Version
 from kdgui.render.plane import Plane
 
-NodeList = NDArray[np.int32]
+OUTSIDE, ACROSS, INSIDE = range(3)
+
+Runs = NDArray[np.int32]
+Axes = tuple[int, int]
 Box = tuple[float, float, float, float]  # Low x, low y, high x, high y.
 
 
@@ -41,22 +44,26 @@ class Found(NamedTuple):
         return Found(self.version, self.slots[chosen])
 
 
-def nodes_in_box(version: Version, plane: Plane, low: Floats, high: Floats) -> tuple[NodeList, int]:
-    """The nodes whose cells touch the box, and how many points they hold."""
-    found = np.empty(version.size, np.int32)
+def runs_near_box(version: Version, plane: Plane, low: Floats, high: Floats, limit: int | None = None) -> Runs:
+    """Rows of start and stop: slots that hold every point in the box, or `limit` of them, and a few just outside."""
+    runs = np.empty((version.size, 2), np.int32)
     if not version.size:
-        return found, 0
-    stack = np.empty(version.depth + 2, np.int32)
-    nodes = version.arena.arrays.nodes
-    count, held = _walk.sized(version.size)(nodes, int(version.root), plane.kernel_axes, _box(low, high), stack, found)
-    return found[:count], held
+        return runs
+    enough = version.size if limit is None else limit
+    return runs[: _list_runs.sized(version.size)(*_search(version, plane, low, high), enough, runs)]
+
+
+def count_near_box(version: Version, plane: Plane, low: Floats, high: Floats) -> int:
+    """How many slots `runs_near_box` would list, found without visiting the subtrees that lie inside."""
+    return _count.sized(version.size)(*_search(version, plane, low, high)) if version.size else 0
 
 
 def points_in_box(version: Version, plane: Plane, low: Floats, high: Floats, limit: int | None = None) -> Found:
     """The points in the box, boundary included. The search stops at `limit` of them."""
-    nodes, held = nodes_in_box(version, plane, low, high)
-    slots = np.empty(held if limit is None else min(held, limit), np.int64)
-    count = _gather.sized(held)(version.arena.arrays, nodes, plane.kernel_axes, _box(low, high), slots)
+    runs = runs_near_box(version, plane, low, high, limit)
+    listed = int((runs[:, 1] - runs[:, 0]).sum())
+    slots = np.empty(listed if limit is None else min(listed, limit), np.int64)
+    count = _gather.sized(listed)(version.arena.arrays, runs, plane.kernel_axes, _box(low, high), slots)
     return Found(version, slots[:count])
 
 
@@ -64,41 +71,75 @@ def _box(low: Floats, high: Floats) -> Box:
     return float(low[0]), float(low[1]), float(high[0]), float(high[1])
 
 
-@kernel
-def _walk(
-    nodes: Nodes, root: int, axes: tuple[int, int], box: Box, stack: NodeList, found: NodeList
-) -> tuple[int, int]:
+def _search(version: Version, plane: Plane, low: Floats, high: Floats) -> tuple[Arrays, int, Axes, Box, Ints]:
+    stack = np.empty((version.depth + 2, 2), np.int64)
+    return version.arena.arrays, int(version.root), plane.kernel_axes, _box(low, high), stack
+
+
+@inlined
+def _overlap(arrays: Arrays, node: int, axes: Axes, box: Box) -> int:
+    """How the points of a subtree lie to the box."""
     low_x, low_y, high_x, high_y = box
-    stack[0] = root
-    waiting, count, held = 1, 0, 0
+    left, right = arrays.boxes[node, axes[0], LOW], arrays.boxes[node, axes[0], HIGH]
+    bottom = 0.0 if axes[1] == NONE else arrays.boxes[node, axes[1], LOW]
+    top = 0.0 if axes[1] == NONE else arrays.boxes[node, axes[1], HIGH]
+    if right < low_x or left > high_x or top < low_y or bottom > high_y:
+        return OUTSIDE
+    return INSIDE if low_x <= left and right <= high_x and low_y <= bottom and top <= high_y else ACROSS
+
+
+@kernel
+def _list_runs(arrays: Arrays, root: int, axes: Axes, box: Box, stack: Ints, enough: int, runs: Runs) -> int:
+    # A median build lays points out in order, so an in-order walk joins most nodes into a few long runs.
+    node, overlap = root, ACROSS
+    waiting = count = certain = 0
+    while certain < enough:
+        while node != NONE:
+            if overlap != INSIDE:
+                overlap = _overlap(arrays, node, axes, box)
+            if overlap == OUTSIDE:
+                break
+            stack[waiting, 0], stack[waiting, 1] = node, overlap
+            waiting += 1
+            node = int(arrays.nodes[node].left)
+        if not waiting:
+            break
+        waiting -= 1
+        record, overlap = arrays.nodes[stack[waiting, 0]], int(stack[waiting, 1])
+        if count and runs[count - 1, 1] == record.start:
+            runs[count - 1, 1] += record.held
+        else:
+            runs[count, 0], runs[count, 1] = record.start, record.start + record.held
+            count += 1
+        if overlap == INSIDE:
+            certain += int(record.held)
+        node = int(record.right)
+    return count
+
+
+@kernel
+def _count(arrays: Arrays, root: int, axes: Axes, box: Box, stack: Ints) -> int:
+    stack[0, 0] = root
+    waiting, count = 1, 0
     while waiting:
         waiting -= 1
-        node = nodes[stack[waiting]]
-        if node.held:
-            found[count] = stack[waiting]
-            count += 1
-            held += int(node.held)
-        low, high = -np.inf, np.inf
-        if node.axis == axes[0]:
-            low, high = low_x, high_x
-        elif node.axis == axes[1]:
-            low, high = low_y, high_y
-        if node.right != NONE and high >= node.split:
-            stack[waiting] = node.right
-            waiting += 1
-        if node.left != NONE and low <= node.split:
-            stack[waiting] = node.left
-            waiting += 1
-    return count, held
+        node = int(stack[waiting, 0])
+        overlap = OUTSIDE if node == NONE else _overlap(arrays, node, axes, box)
+        if overlap == INSIDE:
+            count += int(arrays.nodes[node].count)
+        elif overlap == ACROSS:
+            count += int(arrays.nodes[node].held)
+            stack[waiting, 0], stack[waiting + 1, 0] = arrays.nodes[node].right, arrays.nodes[node].left
+            waiting += 2
+    return count
 
 
 @kernel
-def _gather(arrays: Arrays, nodes: NodeList, axes: tuple[int, int], box: Box, slots: Ints) -> int:
+def _gather(arrays: Arrays, runs: Runs, axes: Axes, box: Box, slots: Ints) -> int:
     low_x, low_y, high_x, high_y = box
     count = 0
-    for index in nodes:
-        node = arrays.nodes[index]
-        for slot in range(node.start, node.start + node.held):
+    for start, stop in runs:
+        for slot in range(start, stop):
             x = arrays.coordinates[axes[0], slot]
             y = 0.0 if axes[1] == NONE else arrays.coordinates[axes[1], slot]
             if low_x <= x <= high_x and low_y <= y <= high_y:

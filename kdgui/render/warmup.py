@@ -15,4 +15,4 @@ def compile_kernels() -> None:
     with jit.compiling():
         points_in_box(version, plane, viewport.low, viewport.high)
         split_lines(version, plane, viewport, max_depth=1, least_cell=1)
-        DensityRaster(version, data.label_classes, plane, viewport, ratio=1.0)
+        DensityRaster().draw(version, data.label_classes, plane, viewport, ratio=1.0)
