@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from kdgui.gui import dialogs
 from kdgui.gui.compiler import Compiler
 from kdgui.gui.icons import RESOURCES
+from kdgui.gui.recovery import Recovery
 from kdgui.gui.window import MainWindow
 
 COLLECT_MILLISECONDS = 500
@@ -36,6 +37,7 @@ class Application(QApplication):
         self.setStyle("Fusion")
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
         self.window = MainWindow()
+        self.recovery = Recovery(self.window)
         self.compiler = Compiler(self.window.session)
         self.compiler.noticed.connect(self.window.status.notice.setText)
         self.window.closed.connect(self.compiler.stop)
@@ -60,8 +62,7 @@ class Application(QApplication):
 
     def _get_going(self, path: Path | None) -> None:
         self.compiler.start()
-        if path:
-            self.window.document.open(path)
+        self.recovery.start(otherwise=lambda: path and self.window.document.open(path))
 
     def _show_stray_error(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         """An exception in a slot would otherwise reach only the terminal."""

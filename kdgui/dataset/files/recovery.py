@@ -19,12 +19,14 @@ import kdgui_storage as storage
 from kdgui_storage import Origin, StorageError
 from platformdirs import user_data_path
 
+from kdgui import progress
 from kdgui.dataset.dataset import Dataset
 from kdgui.dataset.files.errors import explained
 from kdgui.dataset.files.link import Link
 from kdgui.dataset.files.opening import open_dataset
 from kdgui.dataset.files.saving import write_changes, write_whole
 from kdgui.dataset.state import State
+from kdgui.errors import CancelledError
 
 # An edit is drawn before it is recorded, and a drag is recorded a few times a second rather than at every step.
 DELAY_SECONDS = 0.15
@@ -90,7 +92,11 @@ def abandoned_work(folder: Path | None = None) -> list[Abandoned]:
     """Claim whatever no living window holds, latest first."""
     folder = folder or default_folder()
     found = []
-    for path in {file.with_suffix(".kdtree") for kind in ("*.kdtree", "*.lock") for file in folder.glob(kind)}:
+    try:
+        names = {file.stem for file in folder.iterdir() if file.suffix in (".kdtree", ".lock")}
+    except OSError:
+        return []
+    for path in (folder / f"{name}.kdtree" for name in names):
         with suppress(StorageError, OSError):
             if path.exists() or time.time() - path.with_suffix(".lock").stat().st_mtime > NEW_LOCK_SECONDS:
                 file = RecoveryFile(path)
@@ -125,6 +131,7 @@ class Recorder:
         self._executor = ThreadPoolExecutor(1, thread_name_prefix="kdgui-recovery")
         self._hurry = threading.Event()
         self._latest: _Work | None = None
+        self._dropped = False
         self._queued: Future[None] | None = None
         # These belong to the recorder's thread.
         self._file: RecoveryFile | None = None
@@ -151,7 +158,7 @@ class Recorder:
     def close(self, keep: bool = False) -> None:
         """Stop recording. The work is deleted, unless it is to be kept for the next launch."""
         if not keep:
-            self._latest = None
+            self._latest, self._dropped = None, True
         self._hurry.set()
         self._executor.shutdown()
         if self._file and keep:
@@ -178,13 +185,19 @@ class Recorder:
             elif self._written is None or work.state is not self._written.state or work[1:] != self._written[1:]:
                 self._write(work)
             self._written, self._failing = work, False
+        except CancelledError:
+            pass
         except Exception as error:
             if not self._failing:
                 self._on_error(error)
             self._failing = True
 
+    def _stop_if_dropped(self, fraction: float) -> None:
+        if self._dropped:
+            raise CancelledError
+
     def _write(self, work: _Work) -> None:
-        with explained("keep a recovery copy in", self._folder):
+        with explained("keep a recovery copy in", self._folder), progress.watch(self._stop_if_dropped):
             self._file = self._file or RecoveryFile(self._folder / f"{secrets.token_hex(8)}.kdtree")
             self._file.write(*work)
 
