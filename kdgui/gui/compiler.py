@@ -20,10 +20,12 @@ NOTICE = "First launch: compiling for speed. Regions follow shortly."
 
 def load_kernels() -> None:
     from kdgui.dataset import warmup as core
+    from kdgui.dataset.files import warmup as saving
     from kdgui.render import warmup as drawing
 
     drawing.compile_kernels()
     core.compile_kernels()
+    saving.compile_kernels()
 
 
 def _marker() -> Path:
@@ -31,7 +33,7 @@ def _marker() -> Path:
     from importlib.metadata import version
 
     root = Path(kdgui.__file__).parent
-    folders = [jit.cache_folder(root / package).name for package in ("classify", "render")]
+    folders = [jit.cache_folder(root / package).name for package in ("classify", "dataset/files", "render")]
     digest = hashlib.sha256(repr((folders, root, sys.version, version("numba"))).encode())
     return jit.cache_folder() / f"compiled-{digest.hexdigest()[:16]}"
 
