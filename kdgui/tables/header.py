@@ -1,6 +1,7 @@
 """Finds where a table starts among the first rows of a file: below any titles, at its header or its first numbers."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
@@ -30,10 +31,7 @@ class Header:
     body: list[Row]  # The rows of the head that are data.
     declared: dict[int, Role] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
-
-    @property
-    def first_line(self) -> int | None:
-        return self.body[0].line if self.body else None
+    first_line: int | None = None  # Where the data starts, if there is any.
 
 
 def find_header(head: list[Row], header_row: int | None) -> Header:
@@ -56,6 +54,10 @@ def find_header(head: list[Row], header_row: int | None) -> Header:
             start -= 1
         _read_orange_rows(header)
         _drop_units_rows(header, numeric)
+    if header.body:
+        # Rows of empty cells right below the header are rows of the table.
+        last_above = rows[-len(header.body) - 1].line if header.line else header.body[0].line - 1
+        header.first_line = next(row.line for row in head if row.line > last_above)
     if start:
         title = " ".join(filter(None, rows[0].cells))
         header.notices.insert(0, f"Left out {counted(start, 'line')} above the table, starting with {quoted(title)}.")
@@ -127,7 +129,8 @@ def _joins_upper_row(header: Header, upper: Row, numeric: list[int]) -> bool:
     filled = list(filter(None, header.headings))
     if len(set(filled)) == len(filled) or sum(map(bool, upper.cells)) < 2 or _numbers_in(upper, numeric):
         return False
-    groups = accumulate((upper.at(column) for column in range(len(header.headings))), lambda last, cell: cell or last)
+    above = [upper.at(column) for column in range(len(header.headings))]
+    groups: Iterator[str] = accumulate(above, lambda last, cell: cell or last)
     header.headings = [
         f"{group} {heading}" if filled.count(heading) > 1 else heading or upper.at(column)
         for column, (group, heading) in enumerate(zip(groups, header.headings, strict=True))
@@ -160,7 +163,9 @@ def _read_orange_rows(header: Header) -> None:
         elif types.at(column) in _ORANGE_NUMERIC:
             header.declared[column] = "feature"
     if "label" in header.declared.values():  # Then the other discrete columns are neither it nor coordinates.
-        header.declared = {column: "ignore" for column, kind in enumerate(types.cells) if kind} | header.declared
+        for column in range(len(header.headings)):
+            if types.at(column):
+                header.declared.setdefault(column, "ignore")
 
 
 def _drop_units_rows(header: Header, numeric: list[int]) -> None:

@@ -12,7 +12,7 @@ _PLAIN = dict(zip("０１２３４５６７８９．，－−–\u00a0\u202f\u20
 _UNIT = r"(?:[$€£¥%]|°[CF]?|[A-Za-zµμ][A-Za-zµμ/²³]{0,4})"
 _SUFFIX = rf"^[(+\-]?[\d.,' ]*\d\)?( ?{_UNIT})$"
 _PREFIX = r"^[(+\-]?([$€£¥]) ?[+\-]?[\d.,]"
-_EITHER = r"^[+\-]?[1-9]\d{0,2}[.,]\d{3}$"  # 1,234 and 1.234 are numbers under both marks, and not the same ones.
+EITHER_MARK = r"^[+\-]?[1-9]\d{0,2}[.,]\d{3}$"  # 1,234 and 1.234 are numbers under both marks, and not the same ones.
 
 
 def _grammar(decimal: str) -> str:
@@ -60,8 +60,9 @@ class NumberReader:
             mark = self._table.options.decimal or self._marks.get(int(name)) or self.decimal
             if mark is None and not guess:
                 self._refuse_ambiguity(batch, int(name))
-            if mark == "," and not self._table.stores_numbers:
-                numbers[name] = _parse(self._bare(int(name), batch[name]), mark)
+            if mark == ",":
+                parsed = _parse(self._bare(int(name), batch[name]), mark)
+                numbers[name] = parsed.fill_null(numbers[name]) if self._table.stores_numbers else parsed
             elif name in unusual:
                 rows = (numbers[name].is_null() & batch[name].is_not_null()).arg_true()
                 parsed = _parse(self._bare(int(name), batch[name].gather(rows)), mark or ".")
@@ -75,7 +76,7 @@ class NumberReader:
         ]
 
     def _point_may_group(self) -> bool:
-        if self._table.stores_numbers or self._table.options.decimal == ".":
+        if self._table.options.decimal == ".":
             return False
         return self._table.options.separator == ";" or "," in (self._table.options.decimal, *self._marks.values())
 
@@ -109,7 +110,7 @@ class NumberReader:
 
     def _refuse_ambiguity(self, batch: pl.DataFrame, column: int) -> None:
         text = self._bare(column, batch[str(column)])
-        either = text.str.contains(_EITHER)
+        either = text.str.contains(EITHER_MARK)
         if not self._point_may_group():
             either &= text.str.contains(",", literal=True)
         if either.any() and not (text.str.contains(_grammar(".")) & ~text.str.contains(_grammar(","))).any():

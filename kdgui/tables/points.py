@@ -1,5 +1,6 @@
 """Turns a table's rows into points, and reports every choice and everything that was left out."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from kdgui import limits, progress
-from kdgui.tables import faults
+from kdgui.tables import faults, totals
 from kdgui.tables.numbers import NumberReader
 from kdgui.tables.roles import Roles, profile_columns
 from kdgui.tables.table import (
@@ -25,7 +26,6 @@ from kdgui.tables.table import (
     trimmed,
     without_rows,
 )
-from kdgui.tables.totals import find_totals
 from kdgui.tables.words import counted, listed, quoted
 
 ONLY_CLASS = "unlabelled"
@@ -139,9 +139,9 @@ class LoadedTable:
     def _totals(self, roles: Roles, numbers: Sequence[pl.Series]) -> pl.DataFrame:
         others = (self.rows[str(column)] for column in range(len(self.profiles)) if column not in roles.features)
         texts = [as_text(column) for column in others if column.dtype in (pl.String, pl.Categorical)]
-        rows = pl.Series(find_totals(texts, numbers), dtype=pl.UInt32)
+        rows = pl.Series(totals.find_totals(texts, numbers), dtype=pl.UInt32)
         values = trimmed(self.rows["0"].gather(rows))
-        return faults.faults_at(rows, None, values, "sums up the rows above it")
+        return faults.faults_at(rows, None, values, totals.REASON)
 
     def _left_out(self, roles: Roles) -> str:
         by_reason = defaultdict(list)
@@ -162,7 +162,7 @@ def lookalike_notices(classes: Sequence[str]) -> list[str]:
     """Point out the labels that may be one class typed in two ways. They stay apart."""
     groups = defaultdict(list)
     for label in classes:
-        groups[label.casefold().removesuffix(".")].append(label)
+        groups[unicodedata.normalize("NFKC", label).casefold().removesuffix(".")].append(label)
     return [
         f"The labels {' and '.join(map(quoted, group))} differ only by case or a final period. They stay apart."
         for group in groups.values()

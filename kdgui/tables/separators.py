@@ -20,8 +20,8 @@ def find_separator(head: list[str]) -> str:
         return " " if any(map(_has_spaced_numbers, body)) else ";"
     if common == [","]:
         return _comma_or_decimal_mark(lines, body)
-    if common == ["\t"] and all(any(map(_has_spaced_numbers, line.split("\t"))) for line in body):
-        return " "
+    if common == ["\t"] and all(re.search(r"\d\.\d+ +-?\d", line) for line in body):
+        return " "  # Tabs and spaces both stand between the numbers.
     if len(common) == 1:
         return common[0]
 

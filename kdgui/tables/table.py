@@ -65,7 +65,7 @@ class Table:
     notices: list[str] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
     missing: str | None = None  # The format's own mark for no value.
-    stores_numbers: bool = False  # Whether numbers are stored as such, and so not written in anyone's locale.
+    stores_numbers: bool = False  # Whether true numbers, with a point, may stand among text with decimal commas.
     count_rows: Callable[[], int] = lambda: 0  # Cheap, for formats whose size is not checked on opening.
 
     def __post_init__(self) -> None:

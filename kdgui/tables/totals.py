@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+REASON = "sums up the rows above it"
+
 _SUM = r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt|insgesamt|totaal|totale|合计|总计|小计|итого"
 _STATISTIC = r"mean|average|avg|median|min|minimum|max|maximum|std|stdev|sd|count|mittelwert|平均值?"
 _MENTION = rf"(?i)^\s*(?:{_SUM}|{_STATISTIC})\b|\b(?:{_SUM})\W*$"
@@ -39,7 +41,7 @@ def find_totals(texts: Sequence[pl.Series], numbers: Sequence[pl.Series]) -> lis
                 is_mean = above > 1 and _agree(values, (overall + block) / above, 0.5, tolerance=0.02)
                 is_total = is_mean or bool(totals) or _says_total(texts, row)
         else:
-            is_total = above >= _FEWEST_SUMMED and np.any(values != 0) and _agree(values, overall + block, 1, 1e-6)
+            is_total = above >= _FEWEST_SUMMED and bool(values.any()) and _agree(values, overall + block, 1, 1e-6)
         if is_total:
             totals.append(row)
             overall, summed, start = overall + block, above, row + 1

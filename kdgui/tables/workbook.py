@@ -14,6 +14,7 @@ import polars as pl
 from kdgui import progress
 from kdgui.tables import extent
 from kdgui.tables.header import HEAD_ROWS, Row, find_header
+from kdgui.tables.numbers import EITHER_MARK
 from kdgui.tables.table import ReadOptions, Table, TableError, as_batch, empty_rows, trimmed
 from kdgui.tables.words import listed, looks_numeric, quoted
 
@@ -28,7 +29,7 @@ def open_workbook(path: Path, options: ReadOptions) -> Table:
         sheets = workbook.sheet_names
         sheet = _best_sheet(path, workbook) if options.sheet is None else _named_sheet(path, sheets, options.sheet)
         extent.check_sheet(path, sheet)
-        cells = _read_cells(workbook, sheet)
+        cells = _read_cells(workbook, sheet, options.decimal)
     except (*_DAMAGE, NotImplementedError, RuntimeError) as error:
         raise TableError(f"{path.name} is damaged, locked by a password, or not a workbook.") from error
 
@@ -88,18 +89,29 @@ def _head(cells: pl.DataFrame, count: int) -> list[Row]:
     return [Row(line, list(row)) for line, row in enumerate(zip(*columns, strict=True), 1)]
 
 
-def _read_cells(workbook: fastexcel.ExcelReader, sheet: str) -> pl.DataFrame:
+def _read_cells(workbook: fastexcel.ExcelReader, sheet: str, decimal: str | None) -> pl.DataFrame:
     """The sheet as text, from its first row to its last that holds anything."""
+
+    def load(dtype: fastexcel.DType) -> pl.DataFrame:
+        return workbook.load_sheet(sheet, header_row=None, skip_rows=0, dtypes=dtype).to_polars()
+
     progress.report(0.1)
-    texts = workbook.load_sheet(sheet, header_row=None, skip_rows=0, dtypes="string").to_polars()
+    texts = load("string")
     progress.report(0.5)
     # As text, fastexcel rounds numbers to nine decimals. So the sheet is read as numbers too, to restore the rest.
-    numbers = workbook.load_sheet(sheet, header_row=None, skip_rows=0, dtypes="float").to_polars()
+    numbers = load("float")
     progress.report(0.9)
     columns = []
     for text, number in zip(texts, numbers, strict=True):
         rounded = (text.cast(pl.Float64, strict=False) != number).fill_null(False)
         columns.append(number.cast(pl.String).zip_with(rounded, text).alias(text.name))
+    if decimal == "," or any(column.str.contains(r"\d,\d").any() for column in columns):
+        # Beside decimal commas, the text 1.234 is over a thousand and the number 1.234 is not. So numbers, which
+        # unlike text have a truth value, get a fourth decimal.
+        columns = [
+            (column + "0").zip_with(truth.is_not_null() & column.str.contains(EITHER_MARK), column)
+            for column, truth in zip(columns, load("boolean"), strict=True)
+        ]
     cells = pl.DataFrame(columns)
     height = len(cells)
     for row in empty_rows(cells).reverse():

@@ -39,6 +39,12 @@ def test_a_workbook_keeps_every_digit_and_every_labels_spelling(read, tmp_path):
     assert found.classes == ["01", "1", "true"]
 
 
+def test_text_in_a_workbook_follows_its_decimal_commas_and_numbers_do_not(read, tmp_path):
+    path = workbook(tmp_path / "a.xlsx", Data=[["a", "b", "c"], ["1,5", "3.750", 3.751], ["2,5", "950", 4]])
+    assert read(path, features=["a", "b"]).points.tolist() == [[1.5, 3750], [2.5, 950]]
+    assert read(path, decimal=",").points.tolist() == [[1.5, 3750, 3.751], [2.5, 950, 4]]
+
+
 def test_skipped_rows_have_the_sheets_row_numbers(read, tmp_path):
     rows = {2: ["Title"], 4: ["", "x", "class"], 5: ["", 1.5, "a"], 7: ["", "?", "a"], 8: ["", 2.5, "b"]}
     found = read(workbook(tmp_path / "a.xlsx", Data=rows))

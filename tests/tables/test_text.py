@@ -161,6 +161,11 @@ def test_a_short_row_among_spaces_is_not_shifted(read):
     assert [row.line for row in found.skipped] == [3]
 
 
+def test_spaces_between_tabs_separate_only_numbers(read):
+    assert read("who\tx\nBird 1\t1.5\nBird 2\t2.5\n", name="who").names.to_list() == ["Bird 1", "Bird 2"]
+    assert read("1.5 2.5\ta\n3.5 4.5\tb\n").points.tolist() == [[1.5, 2.5], [3.5, 4.5]]
+
+
 def test_an_empty_cell_between_tabs_is_missing(read):
     found = read(CLEAN.replace(",", "\t").replace("-30", ""))
     assert list(found.skipped) == [(3, "mass", "", "is missing")]
