@@ -5,6 +5,13 @@ from typing import Any
 
 import click
 
+from kdgui.cli.classify import classify
+from kdgui.cli.evaluate import evaluate
+from kdgui.cli.info import info
+from kdgui.cli.options import INPUT, examples
+from kdgui.cli.render import render
+from kdgui.cli.terminal import printable
+from kdgui.cli.transfer import export, import_table
 from kdgui.errors import KdguiError
 
 
@@ -23,11 +30,16 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except KdguiError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(printable(" ".join(str(error).splitlines()))) from error
+        except click.UsageError as error:
+            error.ctx = None  # Without it, click prints the cause alone and not the usage above it.
+            raise
+        except MemoryError as error:
+            raise click.ClickException("There is not enough memory for this.") from error
 
 
-@click.command("open", epilog="Example: kdgui open penguins.csv")
-@click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.command("open", epilog=examples("open penguins.csv"))
+@click.argument("file", required=False, type=INPUT)
 def open_window(file: Path | None) -> None:
     """Open the window, on a .kdtree file or a table."""
     from kdgui.gui.app import run
@@ -35,7 +47,12 @@ def open_window(file: Path | None) -> None:
     raise SystemExit(run(file))
 
 
-@click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog=examples("penguins.csv", "classify --help"),
+)
 @click.version_option(package_name="kdgui-explorer")
 @click.pass_context
 def main(context: click.Context) -> None:
@@ -47,4 +64,5 @@ def main(context: click.Context) -> None:
         context.invoke(open_window)
 
 
-main.add_command(open_window)
+for command in (open_window, import_table, classify, evaluate, export, info, render):
+    main.add_command(command)
