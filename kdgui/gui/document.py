@@ -10,6 +10,7 @@ from kdgui.dataset.dataset import Dataset
 from kdgui.dataset.samples import Sample
 from kdgui.gui import dialogs
 from kdgui.gui.session import QUICK_CELLS, blank_dataset
+from kdgui.gui.tables import actions as table_actions
 from kdgui.render import warmup
 
 if TYPE_CHECKING:
@@ -133,17 +134,17 @@ class Document(QObject):
         """Open a dataset, or import any other file as a table."""
         if path.suffix.lower() == f".{SUFFIX}" or confirmed:
             self.load(
-                f"Opening {path.name}", lambda: Dataset.open(path), then=self._start_classifying, confirmed=confirmed
+                f"Opening {path.name}", lambda: Dataset.open(path), then=self.start_classifying, confirmed=confirmed
             )
         else:
             self.import_table(path)
 
     def import_table(self, path: Path) -> None:
-        self.load(f"Importing {path.name}", lambda: Dataset.from_table(path), path.stem, self._start_classifying)
+        table_actions.import_table(self._window, path)
 
     def open_sample(self, sample: Sample) -> None:
         def introduce() -> None:
-            self._start_classifying()
+            self.start_classifying()
             self._session.set_probe(sample.probe)
             if sample.probe:
                 self._session.view.reveal(sample.probe)
@@ -151,7 +152,7 @@ class Document(QObject):
 
         self.load(f"Making {sample.title}", sample.make, sample.title, introduce)
 
-    def _start_classifying(self) -> None:
+    def start_classifying(self) -> None:
         """The first click on prepared data should ask a question, and not change it."""
         self._window.canvas.set_tool("classify" if len(self._session.data) else "place")
 

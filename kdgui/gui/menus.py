@@ -14,6 +14,7 @@ from kdgui.gui.panels import PANELS
 from kdgui.gui.panels.base import Panel
 from kdgui.gui.panels.classes import CLASS_KEYS, ClassesPanel
 from kdgui.gui.panels.probe import ProbePanel
+from kdgui.gui.tables import actions as tables
 from kdgui.gui.theme import THEME_CHOICES
 from kdgui.gui.tools import TOOLS
 from kdgui.gui.tools.base import Tool
@@ -89,6 +90,12 @@ FILE = Menu("&File", [
     Action("save", "Save", "Save the dataset", lambda w: w.document.save(), "Ctrl+S", "save"),
     Action("save_as", "Save As…", "Save the dataset in another file", lambda w: w.document.save_as(), "Ctrl+Shift+S"),
     SEPARATOR,
+    Action("import_table", "Import Table…", "Read points from CSV, Excel, Parquet or ARFF", tables.choose_and_import,
+           "Ctrl+I"),
+    Action("classify_table", "Classify Table…", "Classify each row of a table, and save the result",
+           tables.classify_table, enabled=lambda w: len(w.session.data)),
+    Action("export_points", "Export Points…", "Save the points as CSV, Excel or Parquet", tables.export_points,
+           enabled=lambda w: len(w.session.data)),
     Action("export_view", "Export View…", "Save the view as PNG or SVG, with its legend", export.export_view, "Ctrl+E"),
     SEPARATOR,
     Action("quit", "Quit", "Close kdgui", lambda w: w.close(), "Ctrl+Q"),

@@ -1,0 +1,1 @@
+"""Import Table, Classify Table and Export Points."""
