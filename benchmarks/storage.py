@@ -29,7 +29,7 @@ def scipy_tree(points: np.ndarray) -> cKDTree:
 
 def bulk_load(points: np.ndarray, path: Path) -> None:
     """Rtree's fastest way in, from arrays into large nodes. Unlike a save, it does not wait for the disk."""
-    settings = index.Property(overwrite=True, leaf_capacity=1000, index_capacity=1000, fill_factor=0.99)
+    settings = index.Property(overwrite=True, leaf_capacity=1000, index_capacity=1000, fill_factor=0.99, pagesize=65536)
     index.Index(str(path), (np.arange(len(points)), points, points), properties=settings).close()
 
 

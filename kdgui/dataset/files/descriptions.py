@@ -1,6 +1,5 @@
 """Translates everything but the tree between a dataset's state and the file's records."""
 
-import dataclasses
 import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -24,7 +23,7 @@ def describe(state: State, next_id: int, node_count: int, origin: Origin | None)
     leaf_size, split, balance = version.options
     return Description(
         Summary(root, version.size, node_count, int(next_id), leaf_size, split, int(balance), state.label_name),
-        storage.Settings(**dataclasses.asdict(state.settings)),
+        storage.Settings(**vars(state.settings)),
         state.features,
         tuple(sorted(Label(each.tag, each.name, each.color) for each in state.classes)),
         state.names.pages,

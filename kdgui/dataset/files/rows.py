@@ -47,13 +47,8 @@ def ids_of(version: Version, nodes: NDArray[np.integer]) -> Ints:
 
 def headers_of(version: Version, nodes: Ints) -> NodeHeaders:
     records = version.arena.arrays.nodes
-    return NodeHeaders(
-        ids_of(version, nodes),
-        records["axis"][nodes].astype(np.int64),
-        ids_of(version, records["left"][nodes]),
-        ids_of(version, records["right"][nodes]),
-        sizes_of(version, nodes),
-    )
+    ids, lefts, rights = ids_of(version, np.array([nodes, records["left"][nodes], records["right"][nodes]]))
+    return NodeHeaders(ids, records["axis"][nodes].astype(np.int64), lefts, rights, sizes_of(version, nodes))
 
 
 def splits_of(version: Version, nodes: Ints) -> Floats:

@@ -129,7 +129,8 @@ def _packed(version: Version, nodes: Ints) -> Iterator[_Batch]:
         return _Batch(packed, rows.splits_of(version, nodes[span]), rows.checksum_of(packed))
 
     spans = rows.batches(rows.sizes_of(version, nodes))
-    if not spans:
+    if len(spans) < 2:
+        yield from map(pack, spans)
         return
     batch = pack(spans[0])
     with ThreadPoolExecutor(1) as packer:

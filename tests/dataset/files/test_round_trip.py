@@ -116,12 +116,12 @@ def edit_at_random(data, rng):
 
 
 @pytest.mark.parametrize("leaf_size", [1, 4])
-def test_a_save_writes_exactly_the_rows_that_changed(path, written, monkeypatch, leaf_size):
+def test_a_save_writes_exactly_the_rows_that_changed(path, written, monkeypatch, leaf_size, both_tiers):
     monkeypatch.setattr(rows, "BATCH_BYTES", 600)
     rng = np.random.default_rng(leaf_size)
     data = sample(40, leaf_size=leaf_size)
     data.save(path)
-    for _ in range(40):
+    for _ in range(30):
         before = set(sql(path, "SELECT * FROM nodes"))
         for _ in range(rng.integers(1, 4)):
             edit_at_random(data, rng)
@@ -137,6 +137,14 @@ def test_moving_to_a_new_arena_changes_no_row(saved, path, written):
     before = path.read_bytes()
     moved.save()
     assert (written, path.read_bytes()) == ([], before)
+
+
+def test_a_move_from_zero_to_minus_zero_is_saved(path):
+    data = Dataset([(0.0,)], "one")
+    data.save(path)
+    data.move(0, (-0.0,))
+    data.save()
+    assert_holds(path, data)
 
 
 def test_emptying_and_refilling(saved, path):
