@@ -62,9 +62,12 @@ class Canvas(QWidget):
             tool.changed.connect(self.update)
         session.class_changed.connect(self.update)
         session.replacing.connect(self.finish_stroke)
+        session.locking.connect(self.finish_stroke)
 
     def set_tool(self, name: str) -> None:
         self.finish_stroke()
+        if name != self.tool.name:
+            self.tool.put_away()
         self.tool = self.tools[name]
         self._show_cursor()
         self.setFocus()

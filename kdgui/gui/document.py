@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject, QSettings, Signal
 
 from kdgui.dataset.dataset import Dataset
 from kdgui.dataset.samples import Sample
+from kdgui.dataset.state import State
 from kdgui.gui import dialogs
-from kdgui.gui.session import QUICK_CELLS, blank_dataset
+from kdgui.gui.session import INTERPRETED_CELLS, blank_dataset
 from kdgui.gui.tables import actions as table_actions
 from kdgui.render import warmup
 
@@ -34,7 +35,7 @@ def _remember(path: Path) -> None:
 
 def made_ready(dataset: Dataset) -> Dataset:
     """Do, on a job's thread, the one-off work that showing a large dataset would otherwise do on the window's."""
-    if len(dataset) * len(dataset.features) > QUICK_CELLS // 10:
+    if len(dataset) * len(dataset.features) > INTERPRETED_CELLS:
         warmup.compile_kernels()
         dataset.points_of([])  # Lists the points by id.
         if len(dataset.features) > 2:
@@ -50,6 +51,7 @@ class Document(QObject):
         super().__init__(window)
         self._window, self._session = window, window.session
         self._unsaved_name = UNTITLED
+        self._sample: State | None = None
         self._after_save: list[Then] = []
         self._session.data_changed.connect(self.changed)
 
@@ -70,7 +72,7 @@ class Document(QObject):
         self._window.canvas.finish_stroke()
         if self._session.jobs.is_running("save"):
             self._after_save = [lambda: self.confirm_discard(then)]
-        elif not (self._session.dataset.modified or self._session.locked):
+        elif not self._has_unsaved_work():
             then()
         else:
             answer = dialogs.ask(self._window, f"Save the changes to “{self.name}”?", ["Save", "Discard"])
@@ -79,10 +81,16 @@ class Document(QObject):
             elif answer == "Discard":
                 then()
 
+    def _has_unsaved_work(self) -> bool:
+        dataset = self._session.dataset
+        # Trying out k and the metrics on a sample is what it is for, and no work to lose.
+        only_tried = dataset.path is None and self._sample is not None and dataset.state.same_content(self._sample)
+        return self._session.locked or (dataset.modified and not only_tried)
+
     def adopt(self, dataset: Dataset, name: str = UNTITLED) -> None:
         """Show `dataset`, with no questions asked. `name` is its title until it is saved."""
         self._session.jobs.cancel("load")
-        self._unsaved_name = name
+        self._unsaved_name, self._sample = name, None
         self._session.adopt(dataset)
         if dataset.path:
             _remember(dataset.path)
@@ -144,6 +152,7 @@ class Document(QObject):
 
     def open_sample(self, sample: Sample) -> None:
         def introduce() -> None:
+            self._sample = self._session.data.state
             self.start_classifying()
             self._session.set_probe(sample.probe)
             if sample.probe:
@@ -160,19 +169,20 @@ class Document(QObject):
 
     def save(self, then: Then | None = None) -> None:
         if self._session.dataset.path:
-            self._write(None, then)
+            self._write(self._session.dataset, None, then)
         else:
             self.save_as(then)
 
     def save_as(self, then: Then | None = None) -> None:
+        dataset = self._session.dataset  # Another may finish loading while the dialog is open.
         path = dialogs.choose_file_to_save(self._window, "Save As", self.stem, {SUFFIX: "kdgui datasets"})
         if path:
-            self._write(path, then)
+            self._write(dataset, path, then)
 
-    def _write(self, path: Path | None, then: Then | None) -> None:
-        dataset, jobs = self._session.dataset, self._session.jobs
+    def _write(self, dataset: Dataset, path: Path | None, then: Then | None) -> None:
+        jobs = self._session.jobs
         if jobs.is_running("save"):
-            self._after_save = [lambda: self._write(path, then)]
+            self._after_save = [lambda: self._write(dataset, path, then)]
             return
         self._after_save = [then] if then else []
 

@@ -19,6 +19,7 @@ from kdgui.index.layout import Floats, Ints
 from kdgui.index.node import Node
 
 QUICK_CELLS = 50_000  # Work on so few coordinates is done at once; more goes to a background job.
+INTERPRETED_CELLS = 2_000  # The same while kernels are interpreted, when more work might start the compiler.
 TRACKED_SELECTION = 2_000  # A larger selection is dropped by an edit, since checking it would slow every click.
 NO_IDS = np.empty(0, np.int64)
 
@@ -46,6 +47,7 @@ class Session(QObject):
     replacing = Signal()  # Another dataset is about to take this one's place.
     replaced = Signal()  # It has; `data_changed` follows.
     data_changed = Signal()  # Points, classes, settings or the tree.
+    locking = Signal()  # A long edit is about to begin, and no other can until it ends.
     rebalanced = Signal(object)  # The Node whose subtree the last edit rebuilt.
     probe_changed = Signal()
     verdict_changed = Signal()
@@ -54,6 +56,7 @@ class Session(QObject):
     node_changed = Signal()  # The hovered or the selected node.
     display_changed = Signal()
     theme_changed = Signal()
+    regions_loaded = Signal()  # The regions kernel, which comes before the others.
     kernels_loaded = Signal()
     said = Signal(str)  # For the status bar.
     failed = Signal(object)  # An exception, for a message box.
@@ -67,7 +70,7 @@ class Session(QObject):
         self.view = View(self.data, self)
         self.display = Display()
         self.theme: Theme = LIGHT
-        self.kernels_ready = True
+        self.kernels_ready = self.regions_ready = True
         self.probe: Floats | None = None
         self.verdict: Verdict | None = None
         self.selection: Ints = NO_IDS
@@ -86,6 +89,7 @@ class Session(QObject):
         self.probe = self.verdict = self.hovered_node = self.selected_node = None
         self.selection = NO_IDS
         self._class_tag = self.data.label_classes[0].tag if self.data.label_classes else 0
+        self.display = replace(self.display, split_depth=None)
         self.view.start_over(self.data)
         self.replaced.emit()
         for signal in (self.data_changed, self.probe_changed, self.verdict_changed, self.selection_changed):
@@ -103,6 +107,7 @@ class Session(QObject):
             return False
         dataset = self.dataset
         if not self.is_quick(size):
+            self.locking.emit()
             self.locked = True
             self.jobs.start("edit", lambda: change(dataset), title=title, ended=lambda: self._unlock(dataset))
             return True
@@ -121,13 +126,13 @@ class Session(QObject):
         return True
 
     def is_quick(self, points: int) -> bool:
-        return points * len(self.data.features) <= QUICK_CELLS
+        return points * len(self.data.features) <= (QUICK_CELLS if self.kernels_ready else INTERPRETED_CELLS)
 
     def compute(self, name: str, title: str, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
         """Answer a question about `data`: at once if it is small, else in a job that follows the newest request."""
         if self.is_quick(len(self.data)):
             self.jobs.cancel(name)
-            done(work())
+            self.attempt(lambda: done(work()))
         else:
             dataset = self.dataset
             self.jobs.start(

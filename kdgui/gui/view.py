@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from kdgui.dataset.dataset import Dataset
 from kdgui.index.layout import Floats
+from kdgui.limits import MAX_COORDINATE
 from kdgui.render.plane import Axes, Plane
 from kdgui.render.ticks import round_to_pixel
 from kdgui.render.viewport import Viewport
@@ -52,7 +53,8 @@ class View(QObject):
 
     def points_at(self, pixels: ArrayLike) -> Floats:
         """The points of the slice that lie under one pixel or many."""
-        return self.plane.lift(round_to_pixel(self.viewport.to_data(pixels), self.viewport.pixel))
+        flat = round_to_pixel(self.viewport.to_data(pixels), self.viewport.pixel)
+        return self.plane.lift(flat.clip(-MAX_COORDINATE, MAX_COORDINATE))
 
     def fit(self) -> None:
         self._fitted = self._bounds()

@@ -1,5 +1,7 @@
 """Which points lie under the pointer, a stroke or a lasso. Shapes are given in pixels."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,6 +12,7 @@ from kdgui.render.plane import Plane
 from kdgui.render.viewport import Viewport
 
 CROWD = 2_000  # Among more points than this under the pointer, nobody can tell which is the nearest.
+MOST_PARTS = 32
 
 
 def nearest(version: Version, plane: Plane, viewport: Viewport, pixel: ArrayLike, reach: float) -> Found | None:
@@ -22,14 +25,18 @@ def nearest(version: Version, plane: Plane, viewport: Viewport, pixel: ArrayLike
     return None
 
 
-def along_stroke(
-    version: Version, plane: Plane, viewport: Viewport, start: Floats, stop: Floats, radius: float
-) -> Found:
-    """The points that a disc touches on its way from `start` to `stop`."""
-    found = points_in_box(version, plane, *viewport.box_of([start, stop], radius))
-    offsets, stroke = viewport.to_pixels(found.projected(plane)) - start, stop - start
-    along = np.clip(offsets @ stroke / max(float(stroke @ stroke), 1e-12), 0, 1)
-    return found.where(np.hypot(*(offsets - along[:, None] * stroke).T) <= radius)
+def along_stroke(version: Version, plane: Plane, viewport: Viewport, path: Floats, radius: float) -> Found:
+    """The points that a disc touches on its way along a path of two or more pixels."""
+    slots = []
+    for number, (start, stop) in enumerate(pairwise(path)):
+        found = points_in_box(version, plane, *viewport.box_of([start, stop], radius))
+        offsets, stroke = viewport.to_pixels(found.projected(plane)) - start, stop - start
+        along = np.clip(offsets @ stroke / max(float(stroke @ stroke), 1e-12), 0, 1)
+        slots.append(found.slots[np.hypot(*(offsets - along[:, None] * stroke).T) <= radius])
+        if len(slots) == MOST_PARTS:  # Steps overlap, so their points are merged before they fill the memory.
+            slots = [np.unique(np.concatenate(slots))]
+        progress.report(number / len(path))
+    return Found(version, np.unique(np.concatenate(slots)))
 
 
 def in_polygon(version: Version, plane: Plane, viewport: Viewport, corners: Floats) -> Found:

@@ -16,6 +16,7 @@ from kdgui.gui.drawing import as_image
 from kdgui.gui.layers.base import Frame, Layer
 from kdgui.gui.session import Session
 from kdgui.gui.verdict import usable_k
+from kdgui.limits import MAX_COORDINATE
 from kdgui.render.colors import Pixels, region_pixels
 from kdgui.render.plane import Plane
 from kdgui.render.viewport import Viewport
@@ -39,6 +40,11 @@ class Request:
     def of(cls, session: Session, frame: Frame) -> "Request":
         data = session.data
         return cls(data, id(data.state), frame.viewport, frame.plane, frame.ratio, session.display.shading)
+
+    @property
+    def has_answer(self) -> bool:
+        corners = (*self.viewport.low, *self.viewport.high)
+        return len(self.data) > 0 and max(map(abs, corners)) <= MAX_COORDINATE
 
 
 @dataclass(frozen=True)
@@ -75,19 +81,19 @@ class RegionsLayer(Layer):
         # Started once the frame is on screen, so that the job does not compete with the painting.
         self._asking = QTimer(self, singleShot=True, interval=0)
         self._asking.timeout.connect(self._ask)
-        session.kernels_loaded.connect(self.changed)
+        session.regions_loaded.connect(self.changed)
         session.replaced.connect(self._forget)
         session.display_changed.connect(self._stop_if_hidden)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        if not len(self.session.data):
+        request = Request.of(self.session, frame)
+        if not request.has_answer:
             self._forget()
             return
-        request = Request.of(self.session, frame)
         if frame.exporting:
             if not self._is_exact(request):
                 self.picture = compute(request, cell=1)
-        elif request != self._wanted and self.session.kernels_ready:
+        elif request != self._wanted and self.session.regions_ready:
             self._wanted = request
             self._asking.start()
         if self.picture and self.picture.request.plane.axes == frame.plane.axes:
@@ -101,7 +107,7 @@ class RegionsLayer(Layer):
     def prepare_export(self, current_frame: Callable[[], Frame], then: Callable[[], object]) -> None:
         """Call `then` at a moment when painting `current_frame()` for export has no regions left to compute."""
         request = Request.of(self.session, current_frame())
-        if not len(request.data) or not self.is_shown(self.session) or self._is_exact(request):
+        if not request.has_answer or not self.is_shown(self.session) or self._is_exact(request):
             then()
             return
 

@@ -63,6 +63,9 @@ class Tool(QObject):
         """Escape was pressed while the button was down."""
         self.release()
 
+    def put_away(self) -> None:
+        """Another tool has been chosen."""
+
     def key(self, event: QKeyEvent) -> bool:
         """A key was pressed on the canvas. Return whether it was used."""
         return False

@@ -75,6 +75,8 @@ class RangeTool(Tool):
         self.session.jobs.cancel("range")
         self._ends = self._ball = self.catch = None
 
+    put_away = cancel
+
     def paint(self, painter: QPainter, frame: Frame, pointer: Pointer | None) -> None:
         if self._ends is None:
             return
