@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QPoint, QRect, QSaveFile, QSize
+from PySide6.QtCore import QBuffer, QIODevice, QPoint, QRect, QSize
 from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
-from kdgui.errors import BadArgumentError, KdguiError
+from kdgui.errors import BadArgumentError
 from kdgui.gui.drawing import blank_image
+from kdgui.tables.atomic import replacing
 
 KINDS = {"png": "PNG image", "svg": "SVG drawing"}
 
@@ -39,9 +40,8 @@ def write_picture(path: Path, size: QSize, paint: Painting, ratio: float = 1.0) 
         _paint_svg(buffer, size, paint)
     else:
         raise BadArgumentError(f"A picture's name must end in .png or .svg; got {path.name}.")
-    file = QSaveFile(str(path))
-    if not (file.open(QIODevice.OpenModeFlag.WriteOnly) and file.write(buffer.data()) >= 0 and file.commit()):
-        raise KdguiError(f"Cannot write {path}: {file.errorString()}.")
+    with replacing(path) as scratch:
+        scratch.write_bytes(buffer.data().data())
 
 
 def _paint_svg(buffer: QBuffer, size: QSize, paint: Painting) -> None:

@@ -14,13 +14,14 @@ from kdgui.gui.application import Application
 
 application = Application()
 window = application.window
+assert "sqlalchemy" not in sys.modules
 
 def use(notice):
     for tool, x in [("place", 200), ("place", 400), ("classify", 250)]:
         window.canvas.set_tool(tool)
         QTest.mouseClick(window.canvas, Qt.MouseButton.LeftButton, pos=QPoint(x, x))
     window.canvas.repaint()
-    print(notice, window.session.verdict.winner.name, {"numba", "polars", "sqlalchemy"} & set(sys.modules), sep="|")
+    print(notice, window.session.verdict.winner.name, {"numba", "polars"} & set(sys.modules), sep="|")
     window.close_now()
 
 application.compiler.noticed.connect(use, Qt.ConnectionType.QueuedConnection)
