@@ -42,6 +42,7 @@ _OBSTACLES = {
     sqlite3.SQLITE_IOERR: "the disk reported an error, and may be full or disconnected",
     sqlite3.SQLITE_PERM: "access to it is denied",
     sqlite3.SQLITE_READONLY: "the file or its folder is read-only",
+    sqlite3.SQLITE_READONLY_DBMOVED: "it was moved or replaced just now",
     sqlite3.SQLITE_TOOBIG: "one of its rows is too large",
 }
 _GARBLED = "it was cut short, or part of it was overwritten"
@@ -65,7 +66,9 @@ def translated() -> Iterator[None]:
 
 
 def _from_sqlite(error: BaseException | None) -> StorageError:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # The higher bits only refine the cause.
+    code = getattr(error, "sqlite_errorcode", 0)
+    if code not in _OBSTACLES:
+        code &= 0xFF  # The higher bits only refine the cause.
     if code in _OBSTACLES:
         return StorageError(_OBSTACLES[code])
     if code == sqlite3.SQLITE_NOTADB:

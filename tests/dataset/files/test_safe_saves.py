@@ -3,12 +3,13 @@ import resource
 import shutil
 import sqlite3
 import tempfile
-from contextlib import closing, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
-from kdgui_storage import transactions
+from kdgui_storage import connections, transactions
 
 from kdgui import Dataset, progress
 from kdgui.dataset.files import FileChangedError, FileError, rows
@@ -158,6 +159,35 @@ def test_another_writer_is_not_overwritten_unless_asked(saved, path, change):
     assert path.read_bytes() == theirs
     assert saved.modified
     saved.save(overwrite=True)
+    assert_holds(path, saved)
+
+
+def test_racing_writers_lose_no_acknowledged_save(saved, path, monkeypatch):
+    def write(name):
+        acknowledged = []
+        while len(acknowledged) < 6:
+            data = Dataset.open(path)
+            data.insert([(0, 0)], "ash", names=[f"{name}{len(acknowledged)}"])
+            with suppress(FileChangedError):
+                data.save()
+                acknowledged.append(data.names[-1])
+        return acknowledged
+
+    monkeypatch.setattr(connections, "PATIENCE_SECONDS", 60)
+    monkeypatch.setattr(rows, "BATCH_BYTES", 500)  # So that each reads through several connections.
+    with ThreadPoolExecutor(3) as writers:
+        acknowledged = [name for names in writers.map(write, "abc") for name in names]
+    assert sorted(filter(None, Dataset.open(path).names)) == acknowledged
+
+
+def test_a_file_that_is_moved_during_a_save(saved, path):
+    moved = path.with_name("moved")
+    path.touch()  # It is then read again, which reports progress before anything is written.
+    saved.remove(0)
+    with progress.watch(lambda fraction: moved.exists() or path.rename(moved)), pytest.raises(FileError):
+        saved.save()
+    assert len(Dataset.open(moved)) == 60
+    saved.save()
     assert_holds(path, saved)
 
 
