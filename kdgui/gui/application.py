@@ -62,7 +62,7 @@ class Application(QApplication):
 
     def _get_going(self, path: Path | None) -> None:
         self.compiler.start()
-        self.recovery.start(otherwise=lambda: path and self.window.document.open(path))
+        self.recovery.start(otherwise=lambda: self.window.document.open(path) if path else None)
 
     def _show_stray_error(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         """An exception in a slot would otherwise reach only the terminal."""

@@ -7,6 +7,7 @@ from kdgui.gui.drawing import as_image, draw_rings
 from kdgui.gui.layers.base import Frame, Layer
 from kdgui.gui.layers.points import marker_radius
 from kdgui.gui.session import Session
+from kdgui.gui.theme import translucent
 from kdgui.index.layout import Floats
 
 MOST_RINGS = 1_000
@@ -16,8 +17,13 @@ def mark_points(painter: QPainter, frame: Frame, points: Floats, color: str, amo
     """Ring some points out of `among`, or cover them with dots where rings would be too many."""
     pixels = frame.pixels_of(points)
     pixels = pixels[frame.viewport.contains(pixels)]
+    if not len(pixels):
+        return
     if len(pixels) <= MOST_RINGS:
-        draw_rings(painter, pixels, marker_radius(among) + 3.5, color)
+        # Rings that would pile up into a blot are drawn fainter.
+        radius = marker_radius(among) + 3.5
+        room = np.prod(np.ptp(pixels, axis=0) + 2 * radius) / (len(pixels) * (2 * radius) ** 2)
+        draw_rings(painter, pixels, radius, translucent(color, float(np.clip(1.5 * room, 0.06, 1))), 1.3)
     else:
         dots = np.zeros((frame.viewport.height + 1, frame.viewport.width + 1), np.uint32)
         dots[pixels[:, 1].astype(int), pixels[:, 0].astype(int)] = QColor(color).rgba()

@@ -29,7 +29,7 @@ class ClassesPanel(Panel):
         super().__init__(window)
         self._state = self.session.data.state
         columns = [
-            Column("Key", lambda row: str(row + 1) if row < CLASS_KEYS else ""),
+            Column("Key", lambda row: str(row + 1) if row < CLASS_KEYS else "", muted=True),
             Column("Class", self._name, lambda row: marker_icon(self._state.classes[row]), self._rename),
             Column("Points", lambda row: f"{self._state.counts[row]:,}", numeric=True),
         ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QPalette
 
 from kdgui.gui.widgets import plain_tip
 
@@ -20,6 +20,7 @@ class Column:
     icon: Callable[[int], QIcon] | None = None
     edit: Callable[[int, str], object] | None = None
     numeric: bool = False
+    muted: bool = False
 
 
 class RowsModel(QAbstractTableModel):
@@ -79,5 +80,6 @@ _ROLES: dict[int, Callable[[Column, int], Any]] = {
     Qt.ItemDataRole.EditRole.value: lambda column, row: column.text(row),
     Qt.ItemDataRole.ToolTipRole.value: lambda column, row: plain_tip(column.text(row)),
     Qt.ItemDataRole.DecorationRole.value: lambda column, row: column.icon(row) if column.icon else None,
+    Qt.ItemDataRole.ForegroundRole.value: lambda column, row: QPalette().placeholderText() if column.muted else None,
     Qt.ItemDataRole.TextAlignmentRole.value: lambda column, row: _alignment(column),
 }
