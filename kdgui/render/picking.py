@@ -6,13 +6,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kdgui import progress
-from kdgui.index.layout import Floats, Version
+from kdgui.index.layout import Floats, Ints, Version
 from kdgui.render.culling import Found, points_in_box
 from kdgui.render.plane import Plane
 from kdgui.render.viewport import Viewport
 
 CROWD = 2_000  # Among more points than this under the pointer, nobody can tell which is the nearest.
 MOST_PARTS = 32
+
+
+def union(*parts: Ints) -> Ints:
+    """The distinct values, ascending. For millions of integers, sorting is many times quicker than `np.unique`."""
+    values = np.sort(np.concatenate(parts))
+    return values[np.diff(values, prepend=-1) > 0]
 
 
 def nearest(version: Version, plane: Plane, viewport: Viewport, pixel: ArrayLike, reach: float) -> Found | None:
@@ -34,9 +40,9 @@ def along_stroke(version: Version, plane: Plane, viewport: Viewport, path: Float
         along = np.clip(offsets @ stroke / max(float(stroke @ stroke), 1e-12), 0, 1)
         slots.append(found.slots[np.hypot(*(offsets - along[:, None] * stroke).T) <= radius])
         if len(slots) == MOST_PARTS:  # Steps overlap, so their points are merged before they fill the memory.
-            slots = [np.unique(np.concatenate(slots))]
+            slots = [union(*slots)]
         progress.report(number / len(path))
-    return Found(version, np.unique(np.concatenate(slots)))
+    return Found(version, union(*slots))
 
 
 def in_polygon(version: Version, plane: Plane, viewport: Viewport, corners: Floats) -> Found:

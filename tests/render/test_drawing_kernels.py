@@ -8,6 +8,7 @@ from kdgui.render import picking
 from kdgui.render.colors import channels, region_pixels
 from kdgui.render.culling import count_near_box, points_in_box, runs_near_box
 from kdgui.render.density import DensityRaster
+from kdgui.render.marks import dots_at, visible_pixels
 from kdgui.render.plane import Plane
 from kdgui.render.splits import split_lines
 from kdgui.render.viewport import Viewport
@@ -102,6 +103,18 @@ def test_redrawing_only_the_changes_gives_the_same_pixels(plane, count, ratio, c
         if random.random() < 0.5:
             view = view.panned(*random.integers(-6, 7, 2) / ratio * (1, dim > 1))
         assert np.array_equal(raster_of(data, plane, view, ratio, raster), raster_of(data, plane, view, ratio))
+
+
+@pytest.mark.parametrize("plane", PLANES)
+def test_marks_cover_the_chosen_points_that_are_in_view(plane, both_tiers):
+    points = edited_cloud(len(plane.through)).points
+    expected = VIEW.to_pixels(plane.project(points))
+    expected = expected[VIEW.contains(expected)]
+    pixels = visible_pixels(points, plane, VIEW)
+    assert pixels == pytest.approx(expected)
+    picture = dots_at(pixels, VIEW, 0xFF123456)
+    assert (picture[tuple(expected.astype(int).T[::-1])] == 0xFF123456).all()
+    assert np.count_nonzero(picture) <= 4 * len(expected)
 
 
 def lines_by_recursion(node, plane, depth=0):

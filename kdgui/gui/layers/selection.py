@@ -9,14 +9,14 @@ from kdgui.gui.layers.points import marker_radius
 from kdgui.gui.session import Session
 from kdgui.gui.theme import translucent
 from kdgui.index.layout import Floats
+from kdgui.render.marks import dots_at, visible_pixels
 
 MOST_RINGS = 1_000
 
 
 def mark_points(painter: QPainter, frame: Frame, points: Floats, color: str, among: int) -> None:
     """Ring some points out of `among`, or cover them with dots where rings would be too many."""
-    pixels = frame.pixels_of(points)
-    pixels = pixels[frame.viewport.contains(pixels)]
+    pixels = visible_pixels(points, frame.plane, frame.viewport)
     if not len(pixels):
         return
     if len(pixels) <= MOST_RINGS:
@@ -25,12 +25,8 @@ def mark_points(painter: QPainter, frame: Frame, points: Floats, color: str, amo
         room = np.prod(np.ptp(pixels, axis=0) + 2 * radius) / (len(pixels) * (2 * radius) ** 2)
         draw_rings(painter, pixels, radius, translucent(color, float(np.clip(1.5 * room, 0.06, 1))), 1.3)
     else:
-        dots = np.zeros((frame.viewport.height + 1, frame.viewport.width + 1), np.uint32)
-        dots[pixels[:, 1].astype(int), pixels[:, 0].astype(int)] = QColor(color).rgba()
-        dots[1:] |= dots[:-1]
-        dots[:, 1:] |= dots[:, :-1]
-        painter.setOpacity(0.6)
-        painter.drawImage(0, 0, as_image(dots))
+        painter.setOpacity(0.55)
+        painter.drawImage(0, 0, as_image(dots_at(pixels, frame.viewport, QColor(color).rgba())))
         painter.setOpacity(1)
 
 

@@ -10,7 +10,7 @@ from kdgui.gui.session import NO_IDS, Session
 from kdgui.gui.theme import translucent
 from kdgui.gui.tools.base import Pointer, Tool, point_under
 from kdgui.index.layout import Floats
-from kdgui.render.picking import in_polygon
+from kdgui.render.picking import in_polygon, union
 
 CLICK_PIXELS = 3  # A shorter drag is a click.
 
@@ -41,10 +41,10 @@ class SelectTool(Tool):
         kept = session.selection if self._adding else NO_IDS
         if np.ptp(outline, axis=0).max() < CLICK_PIXELS:
             found = point_under(session, outline[0])
-            session.select(np.union1d(kept, found.ids if found else NO_IDS))
+            session.select(union(kept, found.ids if found else NO_IDS))
             return
         version, plane, viewport = session.data.tree.version, session.view.plane, session.view.viewport
-        session.select_by(lambda: np.union1d(kept, in_polygon(version, plane, viewport, outline).ids))
+        session.select_by(lambda: union(kept, in_polygon(version, plane, viewport, outline).ids))
 
     def cancel(self) -> None:
         self._path = []
