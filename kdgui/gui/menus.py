@@ -128,7 +128,7 @@ VIEW = Menu("&View", [
     Action("fit", "Fit", "Show all the points", lambda w: w.session.view.fit(), "F; Ctrl+0", "fit"),
     Action("zoom_in", "Zoom In", "Look closer", lambda w: w.session.view.zoom(ZOOM_STEP), "+; ="),
     Action("zoom_out", "Zoom Out", "See more", lambda w: w.session.view.zoom(1 / ZOOM_STEP), "-"),
-    Action("equal_scale", "Equal scale", "Give a unit the same length on both axes",
+    Action("equal_scale", "Equal Scale", "Give a unit the same length on both axes",
            lambda w: w.session.view.set_equal_scale(not w.session.view.equal_scale),
            checked=lambda w: w.session.view.equal_scale),
     Action("medians", "Slice at the Medians", "Put each hidden feature back at its median",

@@ -34,7 +34,7 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(4, 0, 8, 0)
         for widget in (self.notice, self.job_title, self.progress, self.cancel, self.position, self.summary):
             self.addPermanentWidget(widget)
-        self.position.setContentsMargins(8, 0, 12, 0)
+        self.position.setStyleSheet("padding: 0 10px")
 
         self._poll = QTimer(self, interval=POLL_MILLISECONDS)
         self._poll.timeout.connect(self._show_job)

@@ -96,7 +96,7 @@ def test_each_layer_switches_off(window, session, user):
 
 def test_the_depth_slider_hides_deeper_splits(window, user):
     user.open_sample("seven")
-    user.keys("Ctrl+3")
+    user.keys("Ctrl+1")
     assert user.color_at((4, 7)).tolist() != WHITE
     QTest.keyClick(window.docks.panel(ViewPanel).levels, Qt.Key.Key_Home)
     assert user.color_at((4, 7)).tolist() == WHITE != user.color_at((9, 3)).tolist()
@@ -104,7 +104,7 @@ def test_the_depth_slider_hides_deeper_splits(window, user):
 
 def test_markers_give_way_to_a_raster_that_mixes_classes(session, user):
     user.show(Dataset([(0.3, 0.3)] * 6000 + [(-1, -1), (1, 1)], ["a", "b"] * 3001))
-    user.keys("Ctrl+2", "Ctrl+3")
+    user.keys("Ctrl+2", "Ctrl+1")
     colors = channels([entry.color for entry in session.data.label_classes])
     assert user.color_at((0.3, 0.3)) == pytest.approx(colors.mean(axis=0), abs=4)
     user.scroll((1, 1), 12)

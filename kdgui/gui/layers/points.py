@@ -50,7 +50,7 @@ class PointsLayer(Layer):
     name = "points"
     title = "Points"
     tip = "Show the points"
-    shortcut = "Ctrl+1"
+    shortcut = "Ctrl+3"
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         found = few_in_view(self.session, frame)

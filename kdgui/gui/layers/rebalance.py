@@ -10,7 +10,6 @@ from kdgui.gui.theme import translucent
 from kdgui.index.layout import Floats
 from kdgui.index.node import Node
 
-GLOW = "#f5b50a"
 GLOW_MILLISECONDS = 1_400
 
 
@@ -34,8 +33,8 @@ class RebalanceLayer(Layer):
     def paint(self, painter: QPainter, frame: Frame) -> None:
         if self.cell is not None:
             strength = self._fade.currentValue()
-            painter.setPen(pen(translucent(GLOW, strength), 2))
-            painter.setBrush(translucent(GLOW, 0.25 * strength))
+            painter.setPen(pen(translucent(frame.theme.accent, strength), 3))
+            painter.setBrush(translucent(frame.theme.accent, 0.14 * strength))
             painter.drawRect(box_rectangle(frame.viewport, *frame.plane.project_box(*self.cell)))
 
     def _light(self, node: Node) -> None:

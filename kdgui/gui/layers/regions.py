@@ -71,7 +71,7 @@ class RegionsLayer(Layer):
     name = "regions"
     title = "Regions"
     tip = "Tint each place by the class that a probe there would get"
-    shortcut = "Ctrl+3"
+    shortcut = "Ctrl+1"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from kdgui.gui.window import MainWindow
 
 TIE_NOTES = {
-    "nearest": "A tie, won by the class with the nearest member.",
-    "label": "A tie, won by the first in the list.",
+    "nearest": "A tie: the nearest member decides.",
+    "label": "A tie: the order of the list decides.",
 }
 
 
