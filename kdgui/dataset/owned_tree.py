@@ -30,6 +30,9 @@ class OwnedTree(KDTree):
         self._check_unlocked()
         super()._edit(*args)
 
+    def _defer(self, point: Any) -> bool:
+        return False
+
     def _check_unlocked(self) -> None:
         if self._editing_thread != threading.get_ident():
             raise KdguiError("This tree belongs to a dataset. Edit the dataset, so that labels and undo keep up.")

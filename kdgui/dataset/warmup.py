@@ -16,5 +16,6 @@ def compile_kernels() -> None:
         data.remove(data.insert((0.5, 0.5), "a"))
         data.tree.query_radius((0.5, 0.5), 0.1)
         data.evaluate()
+        data.tree.query((0.5, 0.5))
         data.trace((0.5, 0.5))
         Dataset(random.random((40, 8)), "a").classify(random.random((60, 8)))

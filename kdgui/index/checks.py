@@ -14,15 +14,11 @@ from kdgui.index.layout import Floats, Ints, Options
 from kdgui.limits import MAX_COORDINATE
 
 FLOAT64 = np.dtype(np.float64)
+PLAIN_NUMBERS = frozenset((float, int, np.float64))
 
 
 def as_points(values: Any, dim: int | None, what: str = "points", *, unbounded: bool = False) -> tuple[Floats, bool]:
     """`values` as an (m, dim) array, and whether it was a single point. `unbounded` admits infinities."""
-    # One good point, as in a loop of queries, is spared the numpy calls below.
-    is_one_point = type(values) is np.ndarray and values.dtype is FLOAT64 and values.shape == (dim,)
-    if is_one_point and math.hypot(*values.tolist()) <= MAX_COORDINATE:
-        return values[None].copy(), True
-
     array = _as_numbers(values, what)
     single = array.ndim == 1 and array.size > 0 and dim is not None
     if array.shape == (0,) and dim is not None:
@@ -49,6 +45,16 @@ def as_points(values: Any, dim: int | None, what: str = "points", *, unbounded: 
             f"Row {row} of the {what} has {rows[row, column]} in column {column}; a coordinate must be {rule}."
         )
     return rows, single
+
+
+def plain_point(values: Any, dim: int) -> Floats | None:
+    """`values` if they are plainly one good point, which a loop of calls cannot afford `as_points` for. Else None."""
+    if type(values) in (tuple, list) and len(values) == dim and PLAIN_NUMBERS.issuperset(map(type, values)):
+        values = np.array(values)
+        values = values.astype(np.float64) if values.dtype.kind == "i" else values
+    if type(values) is np.ndarray and values.dtype is FLOAT64 and values.shape == (dim,):
+        return values if values.flags.carray and math.hypot(*values.tolist()) <= MAX_COORDINATE else None
+    return None
 
 
 def as_point(values: Any, dim: int) -> Floats:

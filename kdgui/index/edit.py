@@ -13,7 +13,7 @@ import numpy as np
 from kdgui import progress
 from kdgui.choices import SPLITS
 from kdgui.index.build import grow, nodes_for
-from kdgui.index.jit import allocating, helper, kernel
+from kdgui.index.jit import allocating, helper, inlined, kernel
 from kdgui.index.lanes import unsigned
 from kdgui.index.layout import HIGH, LOW, NONE, PADDING, TAG_BITS, Arrays, Floats, Ints, Version
 from kdgui.index.median import new_scratch
@@ -61,7 +61,7 @@ def edit(version: Version, action: int, points: Floats, keys: Ints, targets: Flo
         while True:
             stop = min(len(keys), done + 1 + STEPS_PER_CALL // (depth + 16 * dim))
             done, root, arena.used_nodes, arena.used_slots, size, depth, rebuilt, lacking = apply(
-                *arena.arrays,
+                arena.arrays,
                 (root, arena.used_nodes, arena.used_slots, own_nodes, own_slots, leaf_size, rule),
                 options.balance,
                 action,
@@ -88,10 +88,7 @@ def _with_room(version: Version, lacking: int) -> Version:
 
 @kernel
 def _apply(
-    nodes: np.ndarray,
-    coordinates: Floats,
-    slot_keys: Ints,
-    boxes: Floats,
+    tree: Arrays,
     state: tuple[int, int, int, int, int, int, int],
     balance: bool,
     action: int,
@@ -102,7 +99,7 @@ def _apply(
     stop: int,
 ) -> tuple[int, int, int, int, int, int, int, int]:
     """Edit rows from `done` to `stop`, or until the arena lacks room for the number of points that is returned last."""
-    tree, cursor = Arrays(nodes, coordinates, slot_keys, boxes), np.empty(4, np.int64)
+    nodes, cursor = tree.nodes, np.empty(4, np.int64)
     cursor[ROOT], cursor[NODES], cursor[SLOTS], cursor[REBUILT] = state[0], state[1], state[2], NONE
     editor = Editor(tree, cursor, state[3], state[4], state[5], state[6])
     path = np.empty(0, np.int64)
@@ -131,14 +128,14 @@ def _apply(
     return done, int(cursor[ROOT]), int(cursor[NODES]), int(cursor[SLOTS]), size, depth, int(cursor[REBUILT]), lacking
 
 
-@helper
+@inlined
 def _size_and_depth(tree: Arrays, node: int) -> tuple[int, int]:
     if node == NONE:
         return 0, 0
     return int(tree.nodes[node].count), int(tree.nodes[node].height)
 
 
-@helper
+@inlined
 def _has_room(editor: Editor, depth: int, points: int) -> bool:
     nodes = editor.cursor[NODES] + 2 * depth + 4 + nodes_for(points, editor.leaf_size)
     slots = editor.cursor[SLOTS] + depth + points
@@ -284,7 +281,7 @@ def _rebuild(editor: Editor, path: Ints, length: int) -> int:
     return root
 
 
-@helper
+@inlined
 def _own_path(editor: Editor, path: Ints, length: int) -> None:
     for level in range(length):
         if path[level] < editor.own_nodes:
@@ -301,18 +298,18 @@ def _move_slots(editor: Editor, node: int, room: int) -> None:
     record.start, record.room = start, room
 
 
-@helper
+@inlined
 def _claim(editor: Editor, what: int, count: int) -> int:
     editor.cursor[what] += count
     return int(editor.cursor[what] - count)
 
 
-@helper
+@inlined
 def _is_left_child(tree: Arrays, path: Ints, level: int) -> bool:
     return level > 0 and tree.nodes[path[level - 1]].left == path[level]
 
 
-@helper
+@inlined
 def _link(editor: Editor, path: Ints, level: int, left: bool, node: int) -> None:
     """Hang `node` below the path's first `level` nodes."""
     if level == 0:

@@ -13,12 +13,17 @@ from kdgui.index.jit import allocating, helper, inlined
 from kdgui.index.lanes import (
     LANES,
     ORDER_LANES,
+    Lanes,
     at_most,
     before,
+    below,
+    choose,
     count_bits,
     filled,
     first_lanes,
+    greatest,
     least,
+    load,
     lowest_bit,
     store,
     unsigned,
@@ -50,7 +55,8 @@ class Tally(NamedTuple):
 @allocating
 def new_found(k: int, capacity: int) -> Found:
     size = max(capacity, 2 * k + 2 * LANES) + LANES
-    return Found(k, np.empty(size), np.empty(size, np.int64), np.empty(size), np.empty(size, np.int64))
+    distances, keys = np.empty(2 * size), np.empty(2 * size, np.int64)
+    return Found(k, distances[:size], keys[:size], distances[size:], keys[size:])
 
 
 @inlined
@@ -61,6 +67,12 @@ def capacity_of(found: Found) -> int:
 @inlined
 def empty_tally(metric: Metric, radius: float) -> Tally:
     return Tally(0, 0, radius, gauge_limit(metric, radius))
+
+
+@inlined
+def resumed_tally(found: Found, metric: Metric, settled: int) -> Tally:
+    radius = found.distances[unsigned(found.k - 1)] if settled == found.k else math.inf
+    return Tally(settled, settled, radius, gauge_limit(metric, radius))
 
 
 @inlined
@@ -81,8 +93,8 @@ def add_run(
         gauges = gauge_lanes(metric, query, coordinates, first)
         present = min(stop - first, LANES)
         limit = tally.limit
-        if found.k == 1 and is_gauged_exactly(metric):
-            limit = min(limit, least(first_lanes(gauges, present, math.inf)) * MARGIN + TINY)
+        if is_gauged_exactly(metric) and (found.k == 1 or (tally.length == 0 and 0 < found.k <= present - 6)):
+            limit = min(limit, _enough_for(found.k, gauges, present) * MARGIN + TINY)
         near = at_most(gauges, limit) & ((1 << present) - 1)
         if near:
             store(found.spare_distances, 0, gauges)
@@ -97,6 +109,20 @@ def add_run(
 
 
 @inlined
+def _enough_for(k: int, gauges: Lanes, present: int) -> float:
+    """A gauge that k of the lanes are within, and not many more: a few rounds of bisection find it."""
+    lanes = first_lanes(gauges, present, math.inf)
+    if k == 1:
+        return least(lanes)
+    low, high = 0.0, greatest(first_lanes(gauges, present, 0.0))
+    for _ in range(4):
+        middle = (low + high) * 0.5
+        suffices = count_bits(at_most(lanes, middle)) >= k
+        low, high = choose(suffices, low, middle), choose(suffices, middle, high)
+    return high
+
+
+@inlined
 def is_due(found: Found, tally: Tally) -> bool:
     """Whether settling now is worth its cost."""
     return found.k < RANKED_AT_MOST - 2 * LANES or tally.length >= found.k + tally.settled
@@ -108,10 +134,7 @@ def settle(found: Found, tally: Tally, metric: Metric) -> Tally:
     if found.k == 0 or tally.length == tally.settled:
         return tally
     sort(found, tally.settled, tally.length, min(found.k, tally.length))
-    if tally.length < found.k:
-        return Tally(tally.length, tally.length, tally.radius, tally.limit)
-    radius = found.distances[unsigned(found.k - 1)]
-    return Tally(found.k, found.k, radius, gauge_limit(metric, radius))
+    return resumed_tally(found, metric, min(found.k, tally.length))
 
 
 @inlined
@@ -122,7 +145,9 @@ def sort(found: Found, settled: int, length: int, kept: int) -> None:
     elif length - settled <= 2:
         _insertion_sort(found, settled, length)
     else:
-        _rank_sort(found, settled, length, kept)
+        if length > LANES or not _rank_if_distinct(found, length):
+            _rank(found, settled, length)
+        _take_back(found, kept)
 
 
 @inlined
@@ -137,13 +162,23 @@ def _insertion_sort(found: Found, settled: int, length: int) -> None:
 
 
 @inlined
-def _rank_sort(found: Found, settled: int, length: int, kept: int) -> None:
+def _rank_if_distinct(found: Found, length: int) -> bool:
+    """The usual case: the list fits one vector, and distances alone order it."""
+    distances, taken = first_lanes(load(found.distances, 0), length, math.inf), 0
+    for place in range(length):
+        rank = count_bits(below(distances, found.distances[unsigned(place)]))
+        _put_aside(found, place, rank)
+        taken |= 1 << rank
+    return taken == (1 << length) - 1
+
+
+@helper
+def _rank(found: Found, settled: int, length: int) -> None:
     store(found.distances, length, filled(math.nan))  # Lanes past the end then sort before nothing.
     for place in range(settled):
         _put_aside(found, place, place + _count_before(found, settled, length, place))
     for place in range(settled, length):
         _put_aside(found, place, _count_before(found, 0, length, place))
-    _take_back(found, kept)
 
 
 @inlined
@@ -199,3 +234,10 @@ def _take_back(found: Found, length: int) -> None:
 def is_beaten(found: Found, tally: Tally, distance: float, key: int) -> bool:
     """Whether k settled candidates come before this pair."""
     return 0 < found.k == tally.settled and not _is_after(found, found.k - 1, distance, key)
+
+
+@inlined
+def copy_out(found: Found, shift: int, distances: Floats, keys: Ints) -> None:
+    for rank in range(found.k):
+        distances[unsigned(rank)] = found.distances[unsigned(rank)]
+        keys[unsigned(rank)] = found.keys[unsigned(rank)] >> shift

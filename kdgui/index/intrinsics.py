@@ -21,17 +21,18 @@ DOUBLE, WORD, LANE_NUMBER = ir.DoubleType(), ir.IntType(64), ir.IntType(32)
 
 
 class LanesType(types.Type):
-    def __init__(self) -> None:
-        super().__init__("Lanes")
+    def __init__(self, element: Any) -> None:
+        super().__init__(f"Lanes({element})")
+        self.element = element
 
 
 @register_model(LanesType)
 class LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: LanesType) -> None:
-        super().__init__(manager, numba_type, ir.VectorType(DOUBLE, LANES))
+        super().__init__(manager, numba_type, ir.VectorType(manager.lookup(numba_type.element).get_value_type(), LANES))
 
 
-VECTOR = LanesType()
+VECTOR, COARSE = LanesType(types.float64), LanesType(types.float32)
 FLOAT, INTEGER, ARRAY = types.Float, types.Integer, types.Array
 
 
@@ -77,12 +78,22 @@ def _as_bits(builder: Any, flags: Any) -> Any:
 
 @_lowers(lanes.load, VECTOR, ARRAY, INTEGER)
 def _load(builder: Any, data: Any, start: Any, element: Any = DOUBLE, width: int = LANES) -> Any:
-    return builder.load(_address(builder, data, start, element, width), align=8)
+    return builder.load(_address(builder, data, start, element, width), align=4)
 
 
 @_lowers(lanes.store, types.none, ARRAY, INTEGER, LanesType)
 def _store(builder: Any, data: Any, start: Any, vector: Any) -> Any:
     builder.store(vector, _address(builder, data, start, DOUBLE, LANES), align=8)
+    return cgutils.voidptr_t(None)
+
+
+@_lowers(lanes.prefetch, types.none, ARRAY, INTEGER)
+def _prefetch(builder: Any, data: Any, index: Any) -> Any:
+    signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, LANE_NUMBER, LANE_NUMBER, LANE_NUMBER])
+    for_reading, keep_close, as_data = LANE_NUMBER(0), LANE_NUMBER(3), LANE_NUMBER(1)
+    address = builder.bitcast(builder.gep(data, [index]), cgutils.voidptr_t)
+    prefetch = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+    builder.call(prefetch, [address, for_reading, keep_close, as_data])
     return cgutils.voidptr_t(None)
 
 
@@ -105,6 +116,20 @@ def _before(builder: Any, values: Any, keys: Any, start: Any, value: Any, key: A
 def _abs(builder: Any, vector: Any) -> Any:
     signature = ir.FunctionType(vector.type, [vector.type])
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, f"llvm.fabs.v{LANES}f64"), [vector])
+
+
+@_lowers(lanes.multiply_add, COARSE, LanesType, LanesType, FLOAT)
+def _multiply_add(builder: Any, total: Any, vector: Any, factor: Any) -> Any:
+    fusable = ("contract",)
+    return builder.fadd(total, builder.fmul(vector, _spread(builder, factor), flags=fusable), flags=fusable)
+
+
+@_lowers(lanes.choose, types.float64, types.Boolean, FLOAT, FLOAT)
+def _choose(builder: Any, condition: Any, first: Any, second: Any) -> Any:
+    # LLVM turns a choice between floats back into a branch, but leaves one between words alone.
+    return builder.bitcast(
+        builder.select(condition, *(builder.bitcast(each, WORD) for each in (first, second))), DOUBLE
+    )
 
 
 def _register_arithmetic(function: Any, instruction: str) -> None:
@@ -145,6 +170,10 @@ _register_extreme(lanes.smaller, lanes.least, "<")
 _register_comparison(lanes.at_most, "<=")
 _register_comparison(lanes.below, "<")
 _lowers(lanes.filled, VECTOR, FLOAT)(_spread)
+_lowers(lanes.load_coarse, COARSE, ARRAY, INTEGER)(
+    lambda builder, data, start: _load(builder, data, start, ir.FloatType())
+)
+_lowers(lanes.widened, VECTOR, LanesType)(lambda builder, vector: builder.fpext(vector, ir.VectorType(DOUBLE, LANES)))
 _lowers(lanes.count_bits, types.int64, INTEGER)(lambda builder, bits: builder.ctpop(bits))
 _lowers(lanes.lowest_bit, types.int64, INTEGER)(lambda builder, bits: builder.cttz(bits, cgutils.true_bit))
 _lowers(lanes.unsigned, types.uint64, INTEGER)(lambda builder, index: index)

@@ -55,13 +55,13 @@ class Kernel(Generic[Parameters, Returned]):
     def __init__(self, function: Callable[Parameters, Returned]) -> None:
         self._function = function
         self._dispatcher: Any = None
-        self._compiled: Callable[Parameters, Returned] | None = None
+        self.compiled: Callable[Parameters, Returned] | None = None
         self._spent = 0
 
     def sized(self, work: int) -> Callable[Parameters, Returned]:
         """The form of this kernel that suits a job of about `work` steps."""
-        if self._compiled is not None:
-            return self._compiled
+        if self.compiled is not None:
+            return self.compiled
         if _eager.get() or self._spent + work >= INTERPRETER_BUDGET:
             return self._compile
         if not _patient.is_set():
@@ -77,7 +77,7 @@ class Kernel(Generic[Parameters, Returned]):
             self._dispatcher = self._dispatcher or _dispatcher_for(self._function)
         result: Returned = self._dispatcher(*args, **kwargs)
         # Published only now, so that small jobs on other threads do not queue behind the compiler.
-        self._compiled = self._dispatcher
+        self.compiled = self._dispatcher
         return result
 
 

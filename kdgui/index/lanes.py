@@ -7,6 +7,7 @@ where `+`, `-`, `*` and `abs` work on it as they do on a numpy array. Nothing he
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kdgui.index.layout import Floats, Ints
 
@@ -63,6 +64,28 @@ def before(values: Floats, keys: Ints, start: int, value: float, key: int) -> in
     """A bit for each of `ORDER_LANES` (value, key) pairs from `start` on that sorts before the given pair."""
     span = slice(start, start + ORDER_LANES)
     return _bits(np.where(keys[span] < key, values[span] <= value, values[span] < value))
+
+
+def choose(condition: bool, first: float, second: float) -> float:
+    """`first if condition else second`, without a branch to mispredict."""
+    return first if condition else second
+
+
+def load_coarse(values: NDArray[np.float32], start: int) -> Lanes:
+    """Single-precision lanes, twice as many to an instruction. Only the next two functions take them."""
+    return values[start : start + LANES]
+
+
+def multiply_add(total: Lanes, lanes: Lanes, factor: float) -> Lanes:
+    return total + lanes * factor
+
+
+def widened(lanes: Lanes) -> Lanes:
+    return lanes.astype(np.float64)
+
+
+def prefetch(values: NDArray[Any], index: int) -> None:
+    """Start fetching `values.flat[index]` into the cache. Any index is safe."""
 
 
 def count_bits(bits: int) -> int:

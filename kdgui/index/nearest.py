@@ -6,17 +6,18 @@ import numpy as np
 
 from kdgui import progress
 from kdgui.index import pool
-from kdgui.index.found import new_found
+from kdgui.index.backlog import Backlog
+from kdgui.index.found import add_run, copy_out, new_found, resumed_tally, settle
 from kdgui.index.jit import kernel
-from kdgui.index.lanes import unsigned
-from kdgui.index.layout import Arrays, Floats, Ints, Version
+from kdgui.index.lanes import prefetch, unsigned
+from kdgui.index.layout import TAG_BITS, Arrays, Floats, Ints, Nodes, Version
 from kdgui.index.metric import Metric
 from kdgui.index.ordering import visiting_order
 from kdgui.index.scan import is_scan_faster, scan
 from kdgui.index.search import search
 
 STEPS_PER_TASK = 1 << 22
-FIRST_ROW = np.zeros(1, np.int64)
+PREFETCHED = 4
 
 
 def nearest(
@@ -27,12 +28,9 @@ def nearest(
     distances, keys = np.empty((count, k)), np.empty((count, k), np.int64)
     steps = steps_per_query(version, k)
     find = _find.sized(count * (steps + 30 * version.depth))
-    if count == 1:
-        find(*version.arena.arrays, version.root, *metric, queries, FIRST_ROW, shift, distances, keys)
-        return distances, keys
 
     def answer(rows: Ints) -> None:
-        find(*version.arena.arrays, version.root, *metric, queries, rows, shift, distances, keys)
+        find(version.arena.arrays, version.root, metric, queries, rows, shift, distances, keys)
 
     if is_scan_faster(version, metric, queries, k):
         scan(version, metric, queries, shift, distances, keys, workers)
@@ -44,6 +42,15 @@ def nearest(
     return distances, keys
 
 
+def nearest_to_one(backlog: Backlog, metric: Metric, query: Floats, k: int) -> tuple[Floats, Ints]:
+    """The distances and ids for one query, with as little Python around the search as can be."""
+    version, start, stop, _ = backlog
+    distances, ids = np.empty(k), np.empty(k, np.int64)
+    find = _find_one.compiled or _find_one.sized(steps_per_query(version, k) + 30 * version.depth)
+    find(*version.arena.arrays, version.root, start, stop, *metric, query, distances, ids)
+    return distances, ids
+
+
 def steps_per_query(version: Version, k: int) -> int:
     """A rough cost: the points that are measured grow about twofold with each feature, until all of them are."""
     dim = version.dim
@@ -52,27 +59,41 @@ def steps_per_query(version: Version, k: int) -> int:
 
 @kernel
 def _find(
-    nodes: np.ndarray,
+    tree: Arrays, root: int, metric: Metric, queries: Floats, rows: Ints, shift: int, distances: Floats, keys: Ints
+) -> None:
+    k = distances.shape[1]
+    found, stack = new_found(k, 0), np.empty(tree.nodes[root].height, np.int64)
+    for place, row in enumerate(rows):
+        # The rows come in the tree's order, so they lie all over memory.
+        soon = unsigned(rows[min(place + PREFETCHED, len(rows) - 1)])
+        prefetch(queries[soon], 0)
+        for rank in (0, k // 2, k - 1):
+            prefetch(distances[soon], rank)
+            prefetch(keys[soon], rank)
+        search(tree, root, metric, queries[unsigned(row)], math.inf, found, stack, None)
+        copy_out(found, shift, distances[unsigned(row)], keys[unsigned(row)])
+
+
+@kernel
+def _find_one(
+    nodes: Nodes,
     coordinates: Floats,
-    slot_keys: Ints,
+    keys: Ints,
     boxes: Floats,
     root: int,
+    start: int,
+    stop: int,
     gauge: int,
     p: float,
     stretch: float,
     axis_weights: Floats,
-    queries: Floats,
-    rows: Ints,
-    shift: int,
+    query: Floats,
     distances: Floats,
-    keys: Ints,
+    ids: Ints,
 ) -> None:
-    # The tuples arrive taken apart, because numba types plain arguments faster, and one query is mostly that.
-    tree, metric = Arrays(nodes, coordinates, slot_keys, boxes), Metric(gauge, p, stretch, axis_weights)
-    k = distances.shape[1]
-    found, stack = new_found(k, 0), np.empty(nodes[root].height, np.int64)
-    for row in rows:
-        search(tree, root, metric, queries[unsigned(row)], math.inf, found, stack, None)
-        for rank in range(k):
-            distances[unsigned(row), unsigned(rank)] = found.distances[unsigned(rank)]
-            keys[unsigned(row), unsigned(rank)] = found.keys[unsigned(rank)] >> shift
+    # The tuples arrive taken apart, because numba types plain arguments faster.
+    tree, metric = Arrays(nodes, coordinates, keys, boxes), Metric(gauge, p, stretch, axis_weights)
+    found, stack = new_found(len(ids), 0), np.empty(nodes[root].height, np.int64)
+    tally = resumed_tally(found, metric, search(tree, root, metric, query, math.inf, found, stack, None))
+    settle(found, add_run(found, tally, metric, query, coordinates, keys, start, stop), metric)
+    copy_out(found, TAG_BITS, distances, ids)

@@ -1,7 +1,7 @@
 """An exact scan for batches that the tree cannot prune, as with dozens of features.
 
-It measures with the same code as the search, so the answers are the same to the last bit. Its gain is that a tile of
-points is read from memory once for many queries.
+It measures with the same code as the search, so the answers are the same to the last bit. Its gain is that points are
+read from memory once for many queries, and that under the Euclidean metric a `sieve` rules most of them out.
 """
 
 import math
@@ -9,18 +9,21 @@ import math
 import numpy as np
 
 from kdgui.index import pool
-from kdgui.index.found import Found, Tally, add_run, new_found, settle
+from kdgui.index.found import Found, add, add_run, copy_out, new_found, resumed_tally, settle
 from kdgui.index.jit import kernel
-from kdgui.index.lanes import LANES
+from kdgui.index.lanes import LANES, count_bits, lowest_bit
 from kdgui.index.layout import NONE, Arrays, Floats, Ints, Version
-from kdgui.index.metric import Metric, gauge_box, gauge_limit
+from kdgui.index.metric import Metric, distance_of, gauge_box, gauge_limit, gauge_point
 from kdgui.index.search import search
+from kdgui.index.sieve import new_sieve, sift, tighten
 from kdgui.index.walk import is_leaf, packed
 
 SAMPLED = 6
-QUERIES_PER_TASK = 64
-TILE_CELLS = 2048  # Half of a typical first-level cache.
-STEPS_PER_TASK = 1 << 29
+# The share of the points that the tree must reach for a scan to be faster.
+SCAN_FROM, SCAN_FROM_EUCLIDEAN = 0.15, 0.04
+FEW_LANES = 2
+QUERIES_PER_TASK = 256
+STEPS_PER_TASK = 1 << 32
 
 
 def is_scan_faster(version: Version, metric: Metric, queries: Floats, k: int) -> bool:
@@ -31,20 +34,25 @@ def is_scan_faster(version: Version, metric: Metric, queries: Floats, k: int) ->
     reached = _reached.sized(SAMPLED * version.size * version.dim)(
         version.arena.arrays, version.root, metric, sample, k
     )
-    return reached > SAMPLED * version.size / 8
+    return reached > SAMPLED * version.size * (SCAN_FROM_EUCLIDEAN if metric.p == 2 else SCAN_FROM)
 
 
 def scan(
     version: Version, metric: Metric, queries: Floats, shift: int, distances: Floats, keys: Ints, workers: int
 ) -> None:
     coordinates, slot_keys = packed(version)
+    box = version.arena.arrays.boxes[version.root]
     steps = version.size * version.dim
     run = _scan.sized(len(queries) * steps)
 
     def answer(span: slice) -> None:
-        run(coordinates, slot_keys, version.size, metric, queries[span], shift, distances[span], keys[span])
+        run(coordinates, slot_keys, version.size, box, metric, queries[span], shift, distances[span], keys[span])
 
-    pool.run(answer, pool.spans(len(queries), max(4, min(QUERIES_PER_TASK, STEPS_PER_TASK // steps))), workers)
+    pool.run(
+        answer,
+        pool.spans(len(queries), max(8, min(QUERIES_PER_TASK, STEPS_PER_TASK // steps, len(queries) // workers + 1))),
+        workers,
+    )
 
 
 @kernel
@@ -74,6 +82,7 @@ def _scan(
     coordinates: Floats,
     slot_keys: Ints,
     size: int,
+    box: Floats,
     metric: Metric,
     queries: Floats,
     shift: int,
@@ -81,17 +90,30 @@ def _scan(
     keys: Ints,
 ) -> None:
     count, k = distances.shape
-    shared = new_found(k, 0)
-    best_distances, best_keys = np.empty((count, len(shared.keys))), np.empty((count, len(shared.keys)), np.int64)
-    tile = max(1, TILE_CELLS // (LANES * len(coordinates))) * LANES
-    for start in range(0, size, tile):
+    spare = new_found(k, 0)
+    best_distances, best_keys = np.empty((count, len(spare.keys))), np.empty((count, len(spare.keys)), np.int64)
+    sieve = new_sieve(box, metric, queries)
+    for start in range(0, size, LANES):
+        present = min(LANES, size - start)
+        if metric.p == 2:
+            sift(sieve, coordinates, start)
         for row in range(count):
-            found = Found(k, best_distances[row], best_keys[row], shared.spare_distances, shared.spare_keys)
-            kept = min(start, k)
-            radius = found.distances[k - 1] if kept == k else math.inf
-            tally = Tally(kept, kept, radius, gauge_limit(metric, radius))
-            tally = add_run(found, tally, metric, queries[row], coordinates, slot_keys, start, min(start + tile, size))
-            settle(found, tally, metric)
+            passed = sieve.passed[row] & ((1 << present) - 1)
+            if not passed:
+                continue
+            found = Found(k, best_distances[row], best_keys[row], spare.spare_distances, spare.spare_keys)
+            query, tally = queries[row], resumed_tally(found, metric, min(start, k))
+            if count_bits(passed) > FEW_LANES:
+                tally = add_run(found, tally, metric, query, coordinates, slot_keys, start, start + present)
+            else:
+                while passed:
+                    slot = start + lowest_bit(passed)
+                    passed &= passed - 1
+                    distance = distance_of(
+                        metric, query, coordinates, slot, gauge_point(metric, query, coordinates, slot)
+                    )
+                    tally = add(found, tally, distance, slot_keys[slot])
+            tighten(sieve, row, settle(found, tally, metric).limit)
     for row in range(count):
-        for rank in range(k):
-            distances[row, rank], keys[row, rank] = best_distances[row, rank], best_keys[row, rank] >> shift
+        found = Found(k, best_distances[row], best_keys[row], spare.spare_distances, spare.spare_keys)
+        copy_out(found, shift, distances[row], keys[row])

@@ -4,7 +4,7 @@ from typing import Any
 
 from kdgui.index.found import Found, Tally, add, add_run, empty_tally, is_beaten, is_due, settle
 from kdgui.index.jit import helper, inlined
-from kdgui.index.lanes import LANES, unsigned
+from kdgui.index.lanes import LANES, prefetch, unsigned
 from kdgui.index.layout import NONE, Arrays, Floats, Ints
 from kdgui.index.metric import (
     MARGIN,
@@ -19,6 +19,8 @@ from kdgui.index.metric import (
 from kdgui.index.walk import is_leaf
 
 ENTER, MEASURE, BACKTRACK, PRUNE, IDENTICAL = range(5)
+
+NEARBY = 256  # A search that enters a subtree of fewer points is likely to need both of its sides.
 
 
 @inlined
@@ -43,9 +45,14 @@ def search(
             if record.tied and not go_left:
                 # Equal points lie on both sides, and the left ones have the lower ids, which win ties.
                 go_left = _is_left_as_near(tree, record, metric, query)
-            stack[unsigned(depth)] = 2 * node + int(go_left)
+            if record.count < NEARBY:
+                _prefetch_for_way_back(tree, record)
+            if go_left:
+                stack[unsigned(depth)], node = 2 * node + 1, int(record.left)
+            else:
+                stack[unsigned(depth)], node = 2 * node, int(record.right)
+                prefetch(tree.keys, record.start)  # Uneven arms stay a branch, which ordered queries predict.
             depth += 1
-            node = int(record.left if go_left else record.right)
 
         node = NONE
         while node == NONE:
@@ -60,6 +67,15 @@ def search(
                 _note(log, BACKTRACK, parent, 0, 0.0)
                 tally = _measure(tree, parent, record.start, metric, query, found, tally, log)
                 node = int(record.right if went_left else record.left)
+
+
+@inlined
+def _prefetch_for_way_back(tree: Arrays, record: Any) -> None:
+    for child in (record.left, record.right):
+        prefetch(tree.nodes, child)
+        prefetch(tree.boxes, child * 2 * len(tree.coordinates))
+    for axis in range(min(len(tree.coordinates), 3)):
+        prefetch(tree.coordinates[axis], record.start)
 
 
 @inlined
@@ -98,6 +114,8 @@ def _measure_leaf(
     record = tree.nodes[unsigned(node)]
     start, stop = int(record.start), int(record.start + record.held)
     if log is None:
+        for slot in range(start, start + LANES + 1, 8):
+            prefetch(tree.keys, slot)
         return add_run(found, tally, metric, query, tree.coordinates, tree.keys, start, stop)
     for slot in range(start, stop):
         tally = _measure(tree, node, slot, metric, query, found, tally, log)

@@ -1,6 +1,8 @@
 """The kd-tree's public face."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
@@ -9,12 +11,13 @@ from numpy.typing import ArrayLike
 from kdgui import limits
 from kdgui.errors import BadArgumentError
 from kdgui.index import checks
+from kdgui.index.backlog import BACKLOG_POINTS, Backlog, reserve
 from kdgui.index.build import build
 from kdgui.index.catalog import Catalog, in_id_order
 from kdgui.index.edit import INSERT, MOVE, REMOVE, RETAG, edit
 from kdgui.index.layout import HIGH, LOW, MAX_ID, NONE, TAG_BITS, TAG_MASK, Floats, Ints, Options, Version
 from kdgui.index.metric import Metric
-from kdgui.index.nearest import nearest
+from kdgui.index.nearest import nearest, nearest_to_one
 from kdgui.index.node import Node, path_of, root_of
 from kdgui.index.ranges import within
 from kdgui.index.trace import Trace
@@ -48,7 +51,8 @@ class KDTree:
         return tree
 
     def _adopt(self, version: Version, next_id: int) -> None:
-        self.version, self.next_id = version, next_id
+        self._backlog, self.next_id = Backlog(version), next_id
+        self.dim = version.dim
         self._writing = threading.RLock()
         self._cataloguing = threading.Lock()  # Held briefly, so that a look-up never waits for a long edit.
         self._catalog: Catalog | None = None
@@ -61,18 +65,30 @@ class KDTree:
         return KDTree.from_version(self.version, self.next_id)
 
     def __len__(self) -> int:
-        return self.version.size
+        version, start, stop, _ = self._backlog
+        return version.size + stop - start
 
     def __contains__(self, point_id: object) -> bool:
-        with self._cataloguing:
-            return isinstance(point_id, int | np.integer) and bool(self._current().has(checks.as_ids(point_id))[0])
+        with self._catalogued() as catalog:
+            return isinstance(point_id, int | np.integer) and bool(catalog.has(checks.as_ids(point_id))[0])
 
     def __repr__(self) -> str:
         return f"KDTree({len(self):,} points, {self.dim} features, depth {self.depth})"
 
     @property
-    def dim(self) -> int:
-        return self.version.dim
+    def version(self) -> Version:
+        """The tree as it is now. Later edits do not change it."""
+        version, start, stop, _ = self._backlog
+        if start == stop:
+            return version
+        with self._writing:
+            points, keys = self._backlog.waiting()
+            self._edit(self._backlog.version, INSERT, points, keys, points)
+            return self._backlog.version
+
+    @version.setter
+    def version(self, version: Version) -> None:
+        self._backlog = Backlog(version)
 
     @property
     def depth(self) -> int:
@@ -122,13 +138,15 @@ class KDTree:
         workers: int | None = None,
     ) -> tuple[Floats, Ints]:
         """Distances and ids of the k nearest points, in (distance, id) order: (m, k) each, or (k,) for one point."""
+        measure, cores = Metric.named(metric, p, axis_weights, dim=self.dim), checks.as_workers(workers)
+        point, backlog = checks.plain_point(x, self.dim), self._backlog
+        if point is not None and type(k) is int and 0 < k <= backlog.version.size:
+            return nearest_to_one(backlog, measure, point, k)
         version = self.version
-        dim = version.dim
-        queries, single = checks.as_points(x, dim, "queries")
+        queries, single = checks.as_points(x, self.dim, "queries")
         k = checks.as_k(k, version.size)
         limits.check_result(len(queries) * k)
-        measure = Metric.named(metric, p, axis_weights, dim=dim)
-        distances, ids = nearest(version, measure, queries, k, TAG_BITS, checks.as_workers(workers))
+        distances, ids = nearest(version, measure, queries, k, TAG_BITS, cores)
         return (distances[0], ids[0]) if single else (distances, ids)
 
     def query_radius(
@@ -174,8 +192,7 @@ class KDTree:
         return path_of(self.version, checks.as_point(point, self.dim), self.next_id << TAG_BITS)
 
     def node_of(self, point_id: int) -> Node:
-        with self._cataloguing:
-            catalog = self._current()
+        with self._catalogued() as catalog:
             row = catalog.rows_of(checks.as_ids(point_id))[0]
             return path_of(catalog.version, catalog.points[row], catalog.keys[row])[-1]
 
@@ -187,20 +204,44 @@ class KDTree:
 
     def insert(self, points: ArrayLike, tags: Ints | None = None) -> Ints:
         """Add one point or many, in order, and return their new ids."""
-        rows, _ = checks.as_points(points, self.version.dim)
+        point = checks.plain_point(points, self.dim) if tags is None else None
         with self._writing:
-            first, count = self.next_id, len(rows)
-            limits.check_size(self.version.size + count, rows.shape[1])
-            if first + count > MAX_ID:
+            first = self.next_id
+            if point is not None and self._defer(point):
+                return np.array([first])
+            rows, _ = checks.as_points(points, self.dim)
+            version, count = self.version, len(rows)
+            if not self._has_room(count):
+                limits.check_size(version.size + count, self.dim)
                 raise BadArgumentError(f"The tree has used up its {MAX_ID:,} ids.")
-            keys = np.arange(first << TAG_BITS, (first + count) << TAG_BITS, 1 << TAG_BITS)
-            self._edit(INSERT, rows, keys if tags is None else keys | (tags & TAG_MASK), rows)
-            return np.arange(first, first + count)
+            keys = np.arange(first, first + count) << TAG_BITS
+            self.next_id += count
+            self._edit(version, INSERT, rows, keys if tags is None else keys | (tags & TAG_MASK), rows)
+            return keys >> TAG_BITS
+
+    def _defer(self, point: Floats) -> bool:
+        """Put a new point in the backlog, if that is worth it and there is room."""
+        version, start, stop, end = self._backlog
+        if stop == end:
+            if version.size < BACKLOG_POINTS or not self._has_room(BACKLOG_POINTS):
+                return False
+            version, start, stop, end = reserve(self.version)
+            if stop == end:
+                return False
+        tree = version.arena.arrays
+        tree.coordinates[:, stop], tree.keys[stop] = point, self.next_id << TAG_BITS
+        self.next_id += 1
+        self._backlog = Backlog(version, start, stop + 1, end)
+        return True
+
+    def _has_room(self, count: int) -> bool:
+        size = len(self) + count
+        return size <= limits.MAX_POINTS and size * self.dim <= limits.MAX_CELLS and self.next_id + count <= MAX_ID
 
     def remove(self, ids: ArrayLike) -> None:
         with self._writing:
             keys, points = self._look_up(checks.as_distinct_ids(ids))
-            self._edit(REMOVE, points, keys, points)
+            self._edit(self.version, REMOVE, points, keys, points)
 
     def move(self, ids: ArrayLike, points: ArrayLike) -> None:
         """Give points new coordinates. They keep their ids."""
@@ -209,12 +250,12 @@ class KDTree:
             keys, origins = self._look_up(checks.as_distinct_ids(ids))
             if len(keys) != len(targets):
                 raise BadArgumentError(f"There are {len(keys)} ids but {len(targets)} points.")
-            self._edit(MOVE, origins, keys, targets)
+            self._edit(self.version, MOVE, origins, keys, targets)
 
     def retag(self, ids: ArrayLike, tags: Ints) -> None:
         with self._writing:
             keys, points = self._look_up(checks.as_distinct_ids(ids))
-            self._edit(RETAG, points, keys & ~TAG_MASK | (tags & TAG_MASK), points)
+            self._edit(self.version, RETAG, points, keys & ~TAG_MASK | (tags & TAG_MASK), points)
 
     def rebuild(
         self, order: str = "median", leaf_size: int | None = None, split: str | None = None, balance: bool | None = None
@@ -231,14 +272,11 @@ class KDTree:
                 empty = build(points[:0], keys[:0], options._replace(balance=False))
                 self.version = edit(empty, INSERT, points, keys, points)[0]._replace(options=options)
 
-    def _edit(self, action: int, points: Floats, keys: Ints, targets: Floats) -> None:
+    def _edit(self, old: Version, action: int, points: Floats, keys: Ints, targets: Floats) -> None:
         if len(keys) == 0:
             return
-        old = self.version
         new, rebuilt = edit(old, action, points, keys, targets)
         with self._cataloguing:
-            if action == INSERT:
-                self.next_id += len(keys)
             self.version, self._rebalanced = new, (new, rebuilt)
             catalog, self._catalog = (
                 self._catalog,
@@ -255,12 +293,14 @@ class KDTree:
                 catalog.version, self._catalog = new, catalog
 
     def _look_up(self, ids: Ints) -> tuple[Ints, Floats]:
-        with self._cataloguing:
-            catalog = self._current()
+        with self._catalogued() as catalog:
             rows = catalog.rows_of(ids)
             return catalog.keys[rows], catalog.points[rows]
 
-    def _current(self) -> Catalog:
-        if self._catalog is None or self._catalog.version is not self.version:
-            self._catalog = Catalog(self.version)
-        return self._catalog
+    @contextmanager
+    def _catalogued(self) -> Iterator[Catalog]:
+        version = self.version
+        with self._cataloguing:
+            if self._catalog is None or self._catalog.version is not version:
+                self._catalog = Catalog(version)
+            yield self._catalog

@@ -68,7 +68,7 @@ def fit_box(tree: Arrays, node: int) -> None:
         tree.boxes[node, axis, LOW], tree.boxes[node, axis, HIGH] = least(low), greatest(high)
 
 
-@helper
+@inlined
 def refresh(tree: Arrays, node: int) -> None:
     """Derive a node's summary from its own points and its children's summaries."""
     record, box = tree.nodes[unsigned(node)], tree.boxes[unsigned(node)]
