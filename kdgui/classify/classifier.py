@@ -13,6 +13,7 @@ from kdgui.classify.settings import Settings
 from kdgui.classify.voting import Rules, class_of, clear, count_votes, new_ballot
 from kdgui.index import checks, pool
 from kdgui.index.jit import kernel
+from kdgui.index.lanes import signed
 from kdgui.index.layout import TAG_BITS, TAG_MASK, Floats, Ints, Version
 from kdgui.index.metric import Metric
 from kdgui.index.nearest import nearest
@@ -115,7 +116,7 @@ def _vote(
         winner, has_rival = ballot.leaders[-1], False
         for key in keys[row]:
             voted = class_of(rules, key)
-            has_rival |= (np.int64(voted) != winner) & (ballot.totals[voted] == ballot.totals[winner])
+            has_rival |= (signed(voted) != winner) & (ballot.totals[voted] == ballot.totals[winner])
             if probabilities.shape[1]:
                 probabilities[row, voted] = ballot.totals[voted] / total
         winners[row], shares[row], tied[row] = winner, ballot.totals[winner] / total, has_rival

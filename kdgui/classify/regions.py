@@ -19,7 +19,7 @@ from kdgui.errors import BadArgumentError
 from kdgui.index import checks, pool
 from kdgui.index.found import Found, add_run, empty_tally, new_found, settle
 from kdgui.index.jit import helper, inlined, kernel
-from kdgui.index.lanes import LANES, at_most, lowest_bit, store, unsigned
+from kdgui.index.lanes import LANES, at_most, lowest_bit, signed, store, unsigned
 from kdgui.index.layout import NONE, PADDING, Arrays, Floats, Ints
 from kdgui.index.metric import MARGIN, Metric, distance_of, gauge_box, gauge_lanes, gauge_limit, gauge_point
 from kdgui.index.nearest import steps_per_query
@@ -128,7 +128,7 @@ def _paint(
         tree, root, metric, rules, query, candidates, new_found(k, 0), new_ballot(rules, k), stack, certain, possible
     )
     corner = np.empty((len(query), 1))
-    blocks = [(tile[0], tile[1], tile[2], tile[3], np.int64(0), np.int64(UNLISTED))]
+    blocks = [(tile[0], tile[1], tile[2], tile[3], 0, UNLISTED)]
     while blocks:
         bottom, top, left, right, start, listed = blocks.pop()
         _place(query, across, up, xs[left], ys[bottom])
@@ -205,7 +205,7 @@ def _sift(painter: Painter, start: int, listed: int, reach: float, winner: int) 
     target = start + candidates.capacity
     if listed != UNLISTED:
         kept, rivals = _sift_run(
-            painter, candidates.coordinates, candidates.keys, start, start + listed, reach, winner, target, np.int64(0)
+            painter, candidates.coordinates, candidates.keys, start, start + listed, reach, winner, target, 0
         )
         return kept, rivals == 0
     stack[0], depth, kept, rivals = painter.root, 1, 0, 0
@@ -216,7 +216,7 @@ def _sift(painter: Painter, start: int, listed: int, reach: float, winner: int) 
             continue
         if record.identical and record.count > candidates.capacity:
             return UNLISTED, False  # The search passes over equal points, where this walk would visit each.
-        first = np.int64(record.start)
+        first = signed(record.start)
         kept, more = _sift_run(
             painter, tree.coordinates, tree.keys, first, first + record.held, reach, winner, target, kept
         )
@@ -258,7 +258,7 @@ def _sift_run(
                 for axis in range(len(query)):
                     candidates.coordinates[unsigned(axis), place] = coordinates[unsigned(axis), slot]
             kept += 1
-            rivals += int(np.int64(class_of(painter.rules, keys[slot])) != winner)
+            rivals += int(signed(class_of(painter.rules, keys[slot])) != winner)
     return kept, rivals
 
 

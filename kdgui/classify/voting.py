@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kdgui.index.jit import allocating, inlined
-from kdgui.index.lanes import unsigned
+from kdgui.index.lanes import signed, unsigned
 from kdgui.index.layout import TAG_MASK, Floats, Ints
 
 
@@ -40,7 +40,7 @@ def count_votes(rules: Rules, ballot: Ballot, keys: Ints, distances: Floats) -> 
         voted = class_of(rules, keys[unsigned(rank)])
         weight = _weight(distances[0], distances[unsigned(rank)]) if rules.by_distance else 1.0
         earlier = ballot.totals[voted]
-        priority = np.int64(voted) if rules.ties_by_label else rank if earlier == 0 else ballot.priorities[voted]
+        priority = signed(voted) if rules.ties_by_label else rank if earlier == 0 else ballot.priorities[voted]
         ballot.priorities[voted], ballot.totals[voted] = priority, earlier + weight
         total += weight
         # Only the class that just gained a vote can take the lead.

@@ -80,7 +80,7 @@ class Dataset(DatasetView):
         """Read a CSV, Excel, ODS, Parquet, ARFF or .tab file. `import_report` says what was chosen and left out."""
         from kdgui.dataset import importing
 
-        return importing.from_table(path, label=label, features=features, **options)
+        return importing.from_table(Path(path), label=label, features=features, **options)
 
     @staticmethod
     def open(path: str | os.PathLike[str]) -> "Dataset":
@@ -108,6 +108,7 @@ class Dataset(DatasetView):
     def snapshot(self) -> "Dataset":
         """An independent copy without history or file. It takes no time, whatever the size."""
         copy = Dataset.from_state(self.state, self.next_id)
+        copy.tree = OwnedTree.from_version(copy.state.version, copy.next_id, self.tree)
         copy._derived = self._derived
         return copy
 

@@ -26,9 +26,9 @@ class OwnedTree(KDTree):
         self._check_unlocked()
         super().rebuild(*args, **options)
 
-    def _edit(self, *args: Any) -> None:
+    def _edit(self, *args: Any, **options: Any) -> None:
         self._check_unlocked()
-        super()._edit(*args)
+        super()._edit(*args, **options)
 
     def _defer(self, point: Any) -> bool:
         return False

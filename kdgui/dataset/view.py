@@ -102,7 +102,7 @@ class DatasetView:
 
     def axis_weights(self, scale: str | None = None) -> Floats:
         """What each feature's differences are multiplied by under a scale."""
-        return self._classifier(**({} if scale is None else {"scale": scale})).metric.axis_weights
+        return self._classifier(scale=scale or self.settings.scale).metric.axis_weights
 
     def classify(self, x: ArrayLike, k: int | None = None, **settings: Any) -> Classification:
         """Classify one point or a table of them by their k nearest neighbours."""

@@ -4,12 +4,11 @@ A subtree's size fixes its shape, so its nodes can be numbered in preorder befor
 over that range, splitting each leaf that is too full, and threads take disjoint ranges without talking to each other.
 """
 
-import numpy as np
-
 from kdgui import progress
 from kdgui.choices import SPLITS
 from kdgui.index import pool
 from kdgui.index.jit import helper, kernel
+from kdgui.index.lanes import signed
 from kdgui.index.layout import HIGH, LOW, NONE, Arena, Arrays, Floats, Ints, Options, Version
 from kdgui.index.median import Scratch, new_scratch, split_at_median
 from kdgui.index.walk import deviation, fit_box, next_axis, refresh, set_leaf
@@ -55,7 +54,7 @@ def build(points: Floats, keys: Ints, options: Options) -> Version:
 
 @kernel
 def _grow(tree: Arrays, first: int, stop: int, leaf_size: int, rule: int) -> None:
-    grow(tree, first, stop, leaf_size, rule, first == 0, new_scratch(int(tree.nodes[first].held)))
+    grow(tree, first, stop, leaf_size, rule, first == 0, new_scratch(signed(tree.nodes[first].held)))
 
 
 @helper
@@ -65,13 +64,13 @@ def grow(tree: Arrays, first: int, stop: int, leaf_size: int, rule: int, is_root
         tree.nodes[first].axis = _most_varied_axis(tree, first, scratch)
     for node in range(first, stop):
         record = tree.nodes[node]
-        start, count = int(record.start), int(record.held)
+        start, count = signed(record.start), signed(record.held)
         if count <= leaf_size:
             continue
-        axis = _widest_axis(tree, node) if rule == WIDEST else int(record.axis)
+        axis = _widest_axis(tree, node) if rule == WIDEST else signed(record.axis)
         split_at_median(tree, start, count, axis, scratch)
         half = count // 2
-        set_leaf(tree, node, start + half, np.int64(1), axis)
+        set_leaf(tree, node, start + half, 1, axis)
         record.left = node + 1
         set_leaf(tree, node + 1, start, half, next_axis(tree, axis))
         if count - half > 1:
@@ -100,7 +99,7 @@ def nodes_for(count: int, leaf_size: int) -> int:
 @helper
 def _widest_axis(tree: Arrays, node: int) -> int:
     fit_box(tree, node)
-    best, widest = int(tree.nodes[node].axis), 0.0
+    best, widest = signed(tree.nodes[node].axis), 0.0
     for axis in range(len(tree.coordinates)):
         width = tree.boxes[node, axis, HIGH] - tree.boxes[node, axis, LOW]
         if width > widest:
@@ -112,7 +111,7 @@ def _widest_axis(tree: Arrays, node: int) -> int:
 def _most_varied_axis(tree: Arrays, node: int, scratch: Scratch) -> int:
     fit_box(tree, node)
     scratch.slots[0] = node
-    best, most = int(tree.nodes[node].axis), 0.0
+    best, most = signed(tree.nodes[node].axis), 0.0
     for axis in range(len(tree.coordinates)):
         spread = deviation(tree, scratch.slots[:1], axis)
         if spread > most:

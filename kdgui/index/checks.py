@@ -10,7 +10,7 @@ from kdgui import limits
 from kdgui.choices import SPLITS, check_choice
 from kdgui.errors import BadArgumentError
 from kdgui.index import pool
-from kdgui.index.layout import Floats, Ints, Options
+from kdgui.index.layout import Floats, Ints, Options, plain_array
 from kdgui.limits import MAX_COORDINATE
 
 FLOAT64 = np.dtype(np.float64)
@@ -33,7 +33,7 @@ def as_points(values: Any, dim: int | None, what: str = "points", *, unbounded: 
     limits.check_size(*rows.shape)
     try:
         with np.errstate(over="ignore"):
-            rows = np.require(rows, np.float64, "CAWE")
+            rows = plain_array(rows, np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise BadArgumentError(f"The {what} must be numbers: {error}.") from None
 
@@ -66,7 +66,7 @@ def as_point(values: Any, dim: int) -> Floats:
 
 def _as_numbers(values: Any, what: str) -> np.ndarray:
     if isinstance(values, np.ma.MaskedArray):
-        values = values.astype(np.float64).filled(np.nan)
+        values = np.ma.filled(values.astype(np.float64), np.nan)
     try:
         array = np.asarray(values)
     except ValueError:

@@ -14,7 +14,7 @@ from kdgui import progress
 from kdgui.choices import SPLITS
 from kdgui.index.build import grow, nodes_for
 from kdgui.index.jit import allocating, helper, inlined, kernel
-from kdgui.index.lanes import unsigned
+from kdgui.index.lanes import signed, unsigned
 from kdgui.index.layout import HIGH, LOW, NONE, PADDING, TAG_BITS, Arrays, Floats, Ints, Version
 from kdgui.index.median import new_scratch
 from kdgui.index.walk import (
@@ -108,7 +108,7 @@ def _apply(
         if len(path) < 2 * depth + 8:
             path = np.empty(4 * depth + 8, np.int64)
         length = _path_to_scapegoat(editor, path) if balance and done > 0 else 0
-        needed = int(nodes[path[length - 1]].count) if length else 5 * min(size, editor.leaf_size) + 8
+        needed = signed(nodes[path[length - 1]].count) if length else 5 * min(size, editor.leaf_size) + 8
         lacking = 0 if _has_room(editor, depth, needed) or (done == stop and not length) else needed + depth
         if lacking or (done == stop and not length):
             break
@@ -125,14 +125,23 @@ def _apply(
             if nodes[path[length - 1]].held > editor.leaf_size:
                 _rebuild(editor, path, length)
         done += 1
-    return done, int(cursor[ROOT]), int(cursor[NODES]), int(cursor[SLOTS]), size, depth, int(cursor[REBUILT]), lacking
+    return (
+        done,
+        signed(cursor[ROOT]),
+        signed(cursor[NODES]),
+        signed(cursor[SLOTS]),
+        size,
+        depth,
+        signed(cursor[REBUILT]),
+        lacking,
+    )
 
 
 @inlined
 def _size_and_depth(tree: Arrays, node: int) -> tuple[int, int]:
     if node == NONE:
         return 0, 0
-    return int(tree.nodes[node].count), int(tree.nodes[node].height)
+    return signed(tree.nodes[node].count), signed(tree.nodes[node].height)
 
 
 @inlined
@@ -145,7 +154,7 @@ def _has_room(editor: Editor, depth: int, points: int) -> bool:
 @helper
 def _insert(editor: Editor, path: Ints, point: Floats, key: int, coming: int) -> int:
     """Add a point, leave the path to its leaf in `path`, and return that path's length."""
-    tree, node, length, left = editor.tree, int(editor.cursor[ROOT]), 0, False
+    tree, node, length, left = editor.tree, signed(editor.cursor[ROOT]), 0, False
     while node != NONE:
         record = tree.nodes[unsigned(node)]
         path[length] = node
@@ -153,12 +162,12 @@ def _insert(editor: Editor, path: Ints, point: Floats, key: int, coming: int) ->
         if is_leaf(record) and editor.leaf_size > 1:
             break
         left = goes_left(tree, record, point[unsigned(record.axis)], key)
-        node = int(record.left if left else record.right)
+        node = signed(record.left if left else record.right)
     _own_path(editor, path, length)
     if node == NONE:
         node = _claim(editor, NODES, 1)
         axis = next_axis(tree, tree.nodes[path[length - 1]].axis) if length else 0
-        set_leaf(tree, node, int(editor.cursor[SLOTS]), np.int64(0), axis)
+        set_leaf(tree, node, signed(editor.cursor[SLOTS]), 0, axis)
         _link(editor, path, length, left, node)
         path[length] = node
         length += 1
@@ -177,26 +186,26 @@ def _insert(editor: Editor, path: Ints, point: Floats, key: int, coming: int) ->
 @helper
 def _remove(editor: Editor, path: Ints, point: Floats, key: int) -> None:
     tree = editor.tree
-    length, offset = _own_point(editor, path, np.int64(0), editor.cursor[ROOT], point, key)
+    length, offset = _own_point(editor, path, 0, editor.cursor[ROOT], point, key)
     holder = tree.nodes[path[length - 1]]
     while not is_leaf(holder):
         # The successor takes the point's place, or the predecessor if there is none. Then that one is removed.
         side, sign = (holder.right, 1) if holder.right != NONE else (holder.left, -1)
         heir = _first_slot(tree, side, holder.axis, sign, path[length:])
         copy_slot(tree, heir, tree, holder.start)
-        length, offset = _own_point(editor, path, length, np.int64(side), tree.coordinates[:, heir], tree.keys[heir])
+        length, offset = _own_point(editor, path, length, signed(side), tree.coordinates[:, heir], tree.keys[heir])
         holder = tree.nodes[path[length - 1]]
     holder.held -= 1
     copy_slot(tree, holder.start + holder.held, tree, holder.start + offset)
     if holder.held == 0:
         length -= 1
-        _link(editor, path, length, _is_left_child(tree, path, length), np.int64(NONE))
+        _link(editor, path, length, _is_left_child(tree, path, length), NONE)
     _refresh_path(tree, path, length)
 
 
 @helper
 def _retag(editor: Editor, path: Ints, point: Floats, key: int) -> None:
-    length, offset = _own_point(editor, path, np.int64(0), editor.cursor[ROOT], point, key)
+    length, offset = _own_point(editor, path, 0, editor.cursor[ROOT], point, key)
     editor.tree.keys[editor.tree.nodes[path[length - 1]].start + offset] = key
     _refresh_path(editor.tree, path, length)
 
@@ -213,9 +222,9 @@ def _own_point(editor: Editor, path: Ints, length: int, node: int, point: Floats
             if tree.keys[unsigned(record.start + offset)] >> TAG_BITS == key >> TAG_BITS:
                 _own_path(editor, path, length)
                 if record.start < editor.own_slots:
-                    _move_slots(editor, path[length - 1], int(record.held))
+                    _move_slots(editor, path[length - 1], signed(record.held))
                 return length, offset
-        node = int(record.left if goes_left(tree, record, point[record.axis], key) else record.right)
+        node = signed(record.left if goes_left(tree, record, point[record.axis], key) else record.right)
 
 
 @helper
@@ -245,7 +254,7 @@ def _first_slot(tree: Arrays, root: int, axis: int, sign: int, stack: Ints) -> i
 @helper
 def _path_to_scapegoat(editor: Editor, path: Ints) -> int:
     """The length of the path to the subtree that has to be rebuilt, or 0 if the tree is shallow enough."""
-    tree, node, length, scapegoat = editor.tree, int(editor.cursor[ROOT]), 0, 0
+    tree, node, length, scapegoat = editor.tree, signed(editor.cursor[ROOT]), 0, 0
     while node != NONE:
         record = tree.nodes[node]
         path[length] = node
@@ -255,7 +264,7 @@ def _path_to_scapegoat(editor: Editor, path: Ints) -> int:
         elif length == 1:
             break
         goes_deep = record.left != NONE and tree.nodes[record.left].height == record.height - 1
-        node = int(record.left if goes_deep else record.right)
+        node = signed(record.left if goes_deep else record.right)
     return scapegoat
 
 
@@ -263,12 +272,12 @@ def _path_to_scapegoat(editor: Editor, path: Ints) -> int:
 def _rebuild(editor: Editor, path: Ints, length: int) -> int:
     """Replace the subtree at the end of the path by a median build of its points, and return its new root."""
     tree, old = editor.tree, path[length - 1]
-    count = int(tree.nodes[old].count)
+    count = signed(tree.nodes[old].count)
     scratch = new_scratch(count)
     start = place = _claim(editor, SLOTS, count)
     for member in scratch.slots[: list_subtree(tree, old, path[length:], scratch.slots)]:
-        copy_slots(tree, int(tree.nodes[member].start), int(tree.nodes[member].held), tree, place)
-        place += int(tree.nodes[member].held)
+        copy_slots(tree, signed(tree.nodes[member].start), signed(tree.nodes[member].held), tree, place)
+        place += signed(tree.nodes[member].held)
 
     length -= 1
     _own_path(editor, path, length)
@@ -294,14 +303,14 @@ def _own_path(editor: Editor, path: Ints, length: int) -> None:
 @helper
 def _move_slots(editor: Editor, node: int, room: int) -> None:
     record, start = editor.tree.nodes[node], _claim(editor, SLOTS, room)
-    copy_slots(editor.tree, int(record.start), int(record.held), editor.tree, start)
+    copy_slots(editor.tree, signed(record.start), signed(record.held), editor.tree, start)
     record.start, record.room = start, room
 
 
 @inlined
 def _claim(editor: Editor, what: int, count: int) -> int:
     editor.cursor[what] += count
-    return int(editor.cursor[what] - count)
+    return signed(editor.cursor[what] - count)
 
 
 @inlined

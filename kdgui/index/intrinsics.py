@@ -177,3 +177,4 @@ _lowers(lanes.widened, VECTOR, LanesType)(lambda builder, vector: builder.fpext(
 _lowers(lanes.count_bits, types.int64, INTEGER)(lambda builder, bits: builder.ctpop(bits))
 _lowers(lanes.lowest_bit, types.int64, INTEGER)(lambda builder, bits: builder.cttz(bits, cgutils.true_bit))
 _lowers(lanes.unsigned, types.uint64, INTEGER)(lambda builder, index: index)
+_lowers(lanes.signed, types.int64, INTEGER)(lambda builder, index: index)

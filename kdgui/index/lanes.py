@@ -101,5 +101,10 @@ def unsigned(index: Any) -> int:
     return int(index)
 
 
+def signed(index: Any) -> int:
+    """A plain 64-bit integer. In compiled code `int` keeps the width and sign that it is given."""
+    return int(index)
+
+
 def _bits(flags: Any) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")

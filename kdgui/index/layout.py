@@ -60,6 +60,11 @@ NODE = np.dtype(
 )
 
 
+def plain_array(array: Any, dtype: Any = None) -> NDArray[Any]:
+    """An array of the one kind that kernels are compiled for: contiguous, aligned and writable."""
+    return np.require(array, dtype, ("C", "A", "W", "E"))
+
+
 class Arrays(NamedTuple):
     nodes: Nodes
     coordinates: Floats
@@ -86,8 +91,7 @@ class Arena:
     def __setstate__(self, state: tuple[Arrays, int, int]) -> None:
         arrays, self.used_nodes, self.used_slots = state
         # joblib hands workers read-only memory maps, and numba would compile each kernel again for those.
-        nodes, *others = (np.require(array, requirements="CAWE") for array in arrays)
-        self.arrays = Arrays(nodes.view(NODE), *others)
+        self.arrays = Arrays(plain_array(arrays.nodes, NODE), *map(plain_array, arrays[1:]))
         self.lock = threading.Lock()
 
     @classmethod

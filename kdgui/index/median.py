@@ -46,7 +46,7 @@ def _median_slot(row: Floats, keys: Ints, start: int, count: int, scratch: Float
             scratch[unsigned(equal)] = keys[unsigned(slot)] >> TAG_BITS  # An id fits a float exactly.
             equal += 1
     if equal > 1:
-        median_id = int(_select(scratch, np.int64(0), equal, rank_among_equal, scratch)[0])
+        median_id = int(_select(scratch, 0, equal, rank_among_equal, scratch)[0])
         slot = start
         while keys[unsigned(slot)] >> TAG_BITS != median_id:
             slot += 1

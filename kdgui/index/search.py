@@ -4,7 +4,7 @@ from typing import Any
 
 from kdgui.index.found import Found, Tally, add, add_run, empty_tally, is_beaten, is_due, settle
 from kdgui.index.jit import helper, inlined
-from kdgui.index.lanes import LANES, prefetch, unsigned
+from kdgui.index.lanes import LANES, prefetch, signed, unsigned
 from kdgui.index.layout import NONE, Arrays, Floats, Ints
 from kdgui.index.metric import (
     MARGIN,
@@ -48,9 +48,9 @@ def search(
             if record.count < NEARBY:
                 _prefetch_for_way_back(tree, record)
             if go_left:
-                stack[unsigned(depth)], node = 2 * node + 1, int(record.left)
+                stack[unsigned(depth)], node = 2 * node + 1, signed(record.left)
             else:
-                stack[unsigned(depth)], node = 2 * node, int(record.right)
+                stack[unsigned(depth)], node = 2 * node, signed(record.right)
                 prefetch(tree.keys, record.start)  # Uneven arms stay a branch, which ordered queries predict.
             depth += 1
 
@@ -59,14 +59,14 @@ def search(
             if depth == 0:
                 return settle(found, tally, metric).length
             depth -= 1
-            parent, went_left = int(stack[unsigned(depth)] >> 1), stack[unsigned(depth)] & 1
+            parent, went_left = signed(stack[unsigned(depth)] >> 1), stack[unsigned(depth)] & 1
             record = tree.nodes[unsigned(parent)]
             gap = query[unsigned(record.axis)] - record.split
             # The node's point lies on the plane and its other side behind it, so one test can rule out both.
             if log is not None or record.tied or add_gap(metric, 0.0, record.axis, gap) <= tally.limit:
                 _note(log, BACKTRACK, parent, 0, 0.0)
                 tally = _measure(tree, parent, record.start, metric, query, found, tally, log)
-                node = int(record.right if went_left else record.left)
+                node = signed(record.right if went_left else record.left)
 
 
 @inlined
@@ -104,7 +104,9 @@ def _is_worth_entering(
 def _is_left_as_near(tree: Arrays, record: Any, metric: Metric, query: Floats) -> bool:
     if record.right == NONE:
         return True
-    return gauge_box(metric, query, tree.boxes, record.left) <= gauge_box(metric, query, tree.boxes, record.right)
+    return gauge_box(metric, query, tree.boxes, signed(record.left)) <= gauge_box(
+        metric, query, tree.boxes, signed(record.right)
+    )
 
 
 @inlined
@@ -112,7 +114,7 @@ def _measure_leaf(
     tree: Arrays, node: int, metric: Metric, query: Floats, found: Found, tally: Tally, log: Floats | None
 ) -> Tally:
     record = tree.nodes[unsigned(node)]
-    start, stop = int(record.start), int(record.start + record.held)
+    start, stop = signed(record.start), signed(record.start + record.held)
     if log is None:
         for slot in range(start, start + LANES + 1, 8):
             prefetch(tree.keys, slot)

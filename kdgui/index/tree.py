@@ -45,9 +45,11 @@ class KDTree:
         self._adopt(build(rows, np.arange(0, len(rows) << TAG_BITS, 1 << TAG_BITS), options), len(rows))
 
     @classmethod
-    def from_version(cls, version: Version, next_id: int) -> Self:
+    def from_version(cls, version: Version, next_id: int, original: "KDTree | None" = None) -> Self:
+        """A tree that starts as `version`. Until either is edited, it looks ids up in the `original`'s catalog."""
         tree = cls.__new__(cls)
         tree._adopt(version, next_id)
+        tree._original = original if original is None or original._original is None else original._original
         return tree
 
     def _adopt(self, version: Version, next_id: int) -> None:
@@ -56,13 +58,14 @@ class KDTree:
         self._writing = threading.RLock()
         self._cataloguing = threading.Lock()  # Held briefly, so that a look-up never waits for a long edit.
         self._catalog: Catalog | None = None
+        self._original: KDTree | None = None
         self._rebalanced = version, NONE
 
     def __reduce__(self) -> tuple[Any, ...]:
         return KDTree.from_version, (compacted(self.version), self.next_id)
 
     def __copy__(self) -> "KDTree":
-        return KDTree.from_version(self.version, self.next_id)
+        return KDTree.from_version(self.version, self.next_id, self)
 
     def __len__(self) -> int:
         version, start, stop, _ = self._backlog
@@ -215,8 +218,7 @@ class KDTree:
                 limits.check_size(version.size + count, self.dim)
                 raise BadArgumentError(f"The tree has used up its {MAX_ID:,} ids.")
             keys = np.arange(first, first + count) << TAG_BITS
-            self.next_id += count
-            self._edit(version, INSERT, rows, keys if tags is None else keys | (tags & TAG_MASK), rows)
+            self._edit(version, INSERT, rows, keys if tags is None else keys | (tags & TAG_MASK), rows, new_ids=count)
             return keys >> TAG_BITS
 
     def _defer(self, point: Floats) -> bool:
@@ -272,11 +274,12 @@ class KDTree:
                 empty = build(points[:0], keys[:0], options._replace(balance=False))
                 self.version = edit(empty, INSERT, points, keys, points)[0]._replace(options=options)
 
-    def _edit(self, old: Version, action: int, points: Floats, keys: Ints, targets: Floats) -> None:
+    def _edit(self, old: Version, action: int, points: Floats, keys: Ints, targets: Floats, new_ids: int = 0) -> None:
         if len(keys) == 0:
             return
         new, rebuilt = edit(old, action, points, keys, targets)
         with self._cataloguing:
+            self.next_id += new_ids
             self.version, self._rebalanced = new, (new, rebuilt)
             catalog, self._catalog = (
                 self._catalog,
@@ -299,8 +302,9 @@ class KDTree:
 
     @contextmanager
     def _catalogued(self) -> Iterator[Catalog]:
-        version = self.version
-        with self._cataloguing:
-            if self._catalog is None or self._catalog.version is not version:
-                self._catalog = Catalog(version)
-            yield self._catalog
+        version, original = self.version, self._original
+        keeper = original if original is not None and original._backlog.version is version else self
+        with keeper._cataloguing:
+            if keeper._catalog is None or keeper._catalog.version is not version:
+                keeper._catalog = Catalog(version)
+            yield keeper._catalog

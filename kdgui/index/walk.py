@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from kdgui.index.jit import helper, inlined, kernel
-from kdgui.index.lanes import LANES, filled, first_lanes, greatest, larger, least, load, smaller, unsigned
+from kdgui.index.lanes import LANES, filled, first_lanes, greatest, larger, least, load, signed, smaller, unsigned
 from kdgui.index.layout import HIGH, LOW, NONE, Arena, Arrays, Floats, Ints, Version
 
 # Smaller subtrees are searched by the textbook's rule, which sends an equal coordinate right.
@@ -20,7 +20,7 @@ def is_leaf(record: Any) -> bool:
 
 @inlined
 def next_axis(tree: Arrays, axis: int) -> int:
-    return int(axis + 1) if axis + 1 < len(tree.coordinates) else 0
+    return signed(axis + 1) if axis + 1 < len(tree.coordinates) else 0
 
 
 @inlined
@@ -58,7 +58,7 @@ def _copy_run(source: Any, start: int, count: int, target: Any, place: int) -> N
 @helper
 def fit_box(tree: Arrays, node: int) -> None:
     """Set a node's box to that of the points it holds itself."""
-    start, stop = int(tree.nodes[node].start), int(tree.nodes[node].start + tree.nodes[node].held)
+    start, stop = signed(tree.nodes[node].start), signed(tree.nodes[node].start + tree.nodes[node].held)
     for axis in range(len(tree.coordinates)):
         row = tree.coordinates[axis]
         low = high = filled(row[start])
@@ -72,7 +72,7 @@ def fit_box(tree: Arrays, node: int) -> None:
 def refresh(tree: Arrays, node: int) -> None:
     """Derive a node's summary from its own points and its children's summaries."""
     record, box = tree.nodes[unsigned(node)], tree.boxes[unsigned(node)]
-    count, height, lowest = int(record.held), 0, tree.keys[unsigned(record.start)]
+    count, height, lowest = signed(record.held), 0, tree.keys[unsigned(record.start)]
     if record.held > 1:
         fit_box(tree, node)
         for slot in range(record.start, record.start + record.held):
@@ -141,11 +141,11 @@ def _copy_live(source: Arrays, live: Ints, target: Arrays) -> None:
         for axis in range(len(source.coordinates)):
             for side in (LOW, HIGH):
                 target.boxes[node, axis, side] = source.boxes[live[node], axis, side]
-        copy_slots(source, int(record.start), int(record.held), target, start)
+        copy_slots(source, signed(record.start), signed(record.held), target, start)
         record.start, record.room = start, record.held
         record.left = NONE if record.left == NONE else new_index[record.left]
         record.right = NONE if record.right == NONE else new_index[record.right]
-        start += int(record.held)
+        start += signed(record.held)
 
 
 def compacted(version: Version, spare_nodes: int = 0, spare_slots: int = 0) -> Version:
@@ -183,7 +183,7 @@ def _mean_power(tree: Arrays, members: Ints, axis: int, origin: float, width: fl
     coarse = fine = count = 0
     for node in members:
         record = tree.nodes[node]
-        count += int(record.held)
+        count += signed(record.held)
         for slot in range(record.start, record.start + record.held):
             term = (tree.coordinates[unsigned(axis), unsigned(slot)] - origin) / width
             term = (term * term if squared else term) * unit

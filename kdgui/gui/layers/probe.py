@@ -36,4 +36,6 @@ class ProbeLayer(Layer):
             reach = abs(frame.pixels_of(verdict.neighbors) - pixel).max()
             offset = 0.6 * reach if reach < 120 else 0
             text = verdict.winner.name + (" (tie)" if verdict.result.tied else "")
-            draw_callout(painter, np.add(pixel, (offset, -offset)), [(verdict.winner, text)], frame.theme, frame.viewport)
+            draw_callout(
+                painter, np.add(pixel, (offset, -offset)), [(verdict.winner, text)], frame.theme, frame.viewport
+            )
