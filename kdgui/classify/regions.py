@@ -19,7 +19,7 @@ from kdgui.errors import BadArgumentError
 from kdgui.index import checks, pool
 from kdgui.index.found import Found, add_run, empty_tally, new_found, settle
 from kdgui.index.jit import helper, inlined, kernel
-from kdgui.index.lanes import LANES, at_most, lowest_bit, signed, store, unsigned
+from kdgui.index.lanes import LANES, at_most, lanes_until, lowest_bit, signed, store, unsigned
 from kdgui.index.layout import NONE, PADDING, Arrays, Floats, Ints
 from kdgui.index.metric import MARGIN, Metric, distance_of, gauge_box, gauge_lanes, gauge_limit, gauge_point
 from kdgui.index.nearest import steps_per_query
@@ -245,7 +245,7 @@ def _sift_run(
     for first in range(start, stop, LANES):
         lanes = gauge_lanes(metric, query, coordinates, first)
         store(gauges, 0, lanes)
-        near = at_most(lanes, gauge_limit(metric, reach)) & ((1 << min(stop - first, LANES)) - 1)
+        near = at_most(lanes, gauge_limit(metric, reach)) & lanes_until(first, stop, LANES)
         while near:
             lane = lowest_bit(near)
             near &= near - 1

@@ -22,6 +22,7 @@ from kdgui.index.lanes import (
     filled,
     first_lanes,
     greatest,
+    lanes_until,
     least,
     load,
     lowest_bit,
@@ -95,7 +96,7 @@ def add_run(
         limit = tally.limit
         if is_gauged_exactly(metric) and (found.k == 1 or (tally.length == 0 and 0 < found.k <= present - 6)):
             limit = min(limit, _enough_for(found.k, gauges, present) * MARGIN + TINY)
-        near = at_most(gauges, limit) & ((1 << present) - 1)
+        near = at_most(gauges, limit) & lanes_until(first, stop, LANES)
         if near:
             store(found.spare_distances, 0, gauges)
             while near:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from kdgui.index.jit import inlined
 from kdgui.index.layout import Floats, Ints
 
 LANES = 32
@@ -104,6 +105,12 @@ def unsigned(index: Any) -> int:
 def signed(index: Any) -> int:
     """A plain 64-bit integer. In compiled code `int` keeps the width and sign that it is given."""
     return int(index)
+
+
+@inlined
+def lanes_until(first: int, stop: int, width: int) -> int:
+    """A bit for each lane of a load from `first` that lies before `stop`."""
+    return (1 << min(signed(stop - first), width)) - 1
 
 
 def _bits(flags: Any) -> int:

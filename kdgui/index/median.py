@@ -5,7 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from kdgui.index.jit import allocating, helper, inlined
-from kdgui.index.lanes import LANES, ORDER_LANES, at_most, before, below, count_bits, load, lowest_bit, unsigned
+from kdgui.index.lanes import (
+    LANES,
+    ORDER_LANES,
+    at_most,
+    before,
+    below,
+    count_bits,
+    lanes_until,
+    load,
+    lowest_bit,
+    unsigned,
+)
 from kdgui.index.layout import TAG_BITS, Arrays, Floats, Ints
 
 WORD_LANES = 3 * ORDER_LANES
@@ -54,14 +65,9 @@ def _median_slot(row: Floats, keys: Ints, start: int, count: int, scratch: Float
 
 
 @inlined
-def _lanes_until(first: int, stop: int, width: int) -> int:
-    return (1 << min(stop - first, width)) - 1
-
-
-@inlined
 def _equal_lanes(row: Floats, first: int, stop: int, value: float) -> int:
     lanes = load(row, first)
-    return at_most(lanes, value) & ~below(lanes, value) & _lanes_until(first, stop, LANES)
+    return at_most(lanes, value) & ~below(lanes, value) & lanes_until(first, stop, LANES)
 
 
 @helper
@@ -74,7 +80,7 @@ def _select(values: Floats, start: int, count: int, rank: int, scratch: Floats) 
         pivot = _pivot(values, start, count, rank, seed)
         less = up_to = 0
         for first in range(start, start + count, LANES):
-            lanes, present = load(values, first), _lanes_until(first, start + count, LANES)
+            lanes, present = load(values, first), lanes_until(first, start + count, LANES)
             less += count_bits(below(lanes, pivot) & present)
             up_to += count_bits(at_most(lanes, pivot) & present)
         if less <= rank < up_to:
@@ -85,7 +91,7 @@ def _select(values: Floats, start: int, count: int, rank: int, scratch: Floats) 
         for first in range(start, start + count, LANES):
             lanes = load(values, first)
             wanted = below(lanes, pivot) if keep_less else ~at_most(lanes, pivot)
-            wanted &= _lanes_until(first, start + count, LANES)
+            wanted &= lanes_until(first, start + count, LANES)
             while wanted:
                 scratch[unsigned(kept)] = values[unsigned(first + lowest_bit(wanted))]
                 wanted &= wanted - 1
@@ -116,7 +122,7 @@ def _list_strays(row: Floats, keys: Ints, start: int, stop: int, middle: int, st
         left = 0
         for offset in range(0, min(WORD_LANES, stop - first), ORDER_LANES):
             left |= before(row, keys, first + offset, median, key) << offset
-        wrong = (~left if start < middle else left) & _lanes_until(first, stop, WORD_LANES)
+        wrong = (~left if start < middle else left) & lanes_until(first, stop, WORD_LANES)
         while wrong:
             strays[unsigned(count)] = first + lowest_bit(wrong)
             wrong &= wrong - 1

@@ -6,7 +6,7 @@ from kdgui import limits, progress
 from kdgui.index import pool
 from kdgui.index.found import RANKED_AT_MOST, Found, capacity_of, new_found, sort
 from kdgui.index.jit import helper, kernel
-from kdgui.index.lanes import LANES, at_most, below, load, lowest_bit, signed, unsigned
+from kdgui.index.lanes import LANES, at_most, below, lanes_until, load, lowest_bit, signed, unsigned
 from kdgui.index.layout import HIGH, LOW, NONE, TAG_BITS, Arrays, Floats, Ints, Version
 from kdgui.index.metric import Metric
 from kdgui.index.nearest import steps_per_query
@@ -106,7 +106,7 @@ def _search_box(tree: Arrays, root: int, low: Floats, high: Floats, found: Found
             continue
         stop = signed(record.start + record.held)
         for first in range(record.start, stop, LANES):
-            inside = (1 << min(stop - first, LANES)) - 1
+            inside = lanes_until(first, stop, LANES)
             for axis in range(len(low)):
                 values = load(tree.coordinates[axis], first)
                 inside &= at_most(values, high[axis]) & ~below(values, low[axis])

@@ -11,7 +11,7 @@ import numpy as np
 from kdgui.index import pool
 from kdgui.index.found import Found, add, add_run, copy_out, new_found, resumed_tally, settle
 from kdgui.index.jit import kernel
-from kdgui.index.lanes import LANES, count_bits, lowest_bit
+from kdgui.index.lanes import LANES, count_bits, lanes_until, lowest_bit
 from kdgui.index.layout import NONE, Arrays, Floats, Ints, Version
 from kdgui.index.metric import Metric, distance_of, gauge_box, gauge_limit, gauge_point
 from kdgui.index.search import search
@@ -98,7 +98,7 @@ def _scan(
         if metric.p == 2:
             sift(sieve, coordinates, start)
         for row in range(count):
-            passed = sieve.passed[row] & ((1 << present) - 1)
+            passed = sieve.passed[row] & lanes_until(start, size, LANES)
             if not passed:
                 continue
             found = Found(k, best_distances[row], best_keys[row], spare.spare_distances, spare.spare_keys)
