@@ -95,6 +95,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--repeats", type=int, default=2)
     arguments = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed kdgui has its bytecode, as the peers do.
     with TemporaryDirectory() as name:
         folder = Path(name)
         python(folder, "-c", MAKE_TABLES, str(arguments.rows))

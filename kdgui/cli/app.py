@@ -1,5 +1,9 @@
 """The group of commands. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +42,18 @@ class Commands(click.Group):
             raise click.ClickException("There is not enough memory for this.") from error
 
 
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """Loading the libraries makes many objects and no garbage. Looking for it, also at exit, slows a short run."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 @click.command("open", epilog=examples("open penguins.csv"))
 @click.argument("file", required=False, type=INPUT)
 def open_window(file: Path | None) -> None:
@@ -62,6 +78,8 @@ def main(context: click.Context) -> None:
     """
     if context.invoked_subcommand is None:
         context.invoke(open_window)
+    elif context.invoked_subcommand != "open":
+        context.with_resource(_collecting_rarely())
 
 
 for command in (open_window, import_table, classify, evaluate, export, info, render):

@@ -56,5 +56,5 @@ def open_arff(path: Path, options: ReadOptions) -> Table:
         replace(options, separator=separator, decimal=options.decimal or "."),
         declared,
         missing="?",
-        count_rows=partial(count_lines, path, options.encoding),
+        count_rows=partial(count_lines, path),
     )

@@ -53,7 +53,7 @@ def open_delimited(path: Path, options: ReadOptions) -> Table:
         header.declared,
         header.notices,
         missing="?" if header.declared else None,
-        count_rows=partial(count_lines, path, options.encoding),
+        count_rows=partial(count_lines, path),
     )
 
 

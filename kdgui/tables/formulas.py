@@ -11,6 +11,8 @@ _SIGNED_NUMBER = r"^\s*[+\-][\d.,\s]+(?:[eE][+\-]?\d+)?%?$"
 
 
 def guard(column: pl.Series) -> pl.Series:
+    if column.cast(pl.Float64, strict=False).null_count() == column.null_count():
+        return column  # Telling that every cell is a number is several times quicker than the patterns.
     rows = column.str.contains(f"^{_FORMULA}").arg_true()
     if len(rows):
         rows = rows.filter(~column.gather(rows).str.contains(_SIGNED_NUMBER))

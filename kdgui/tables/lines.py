@@ -13,6 +13,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
+import numpy as np
 import polars as pl
 
 from kdgui import progress
@@ -70,9 +71,13 @@ def lines_of(stream: TextIO) -> Iterator[str]:
         yield line
 
 
-def count_lines(path: Path, encoding: str | None) -> int:
-    with open_text(path, encoding) as stream:
-        return sum(chunk.count("\n") for chunk in iter(lambda: stream.read(CHUNK_CHARACTERS), ""))
+def count_lines(path: Path) -> int:
+    feeds = returns = 0
+    with path.open("rb") as file:
+        while len(chunk := np.frombuffer(file.read(2**20), np.uint8)):
+            feeds += int(np.count_nonzero(chunk == ord("\n")))
+            returns += int(np.count_nonzero(chunk == ord("\r")))
+    return max(feeds, returns)
 
 
 def split_rows(lines: Iterable[str], dialect: Dialect, first_line: int = 1) -> Iterator[tuple[int, int, list[str]]]:

@@ -77,7 +77,7 @@ class Table:
 
     def load(self) -> pl.DataFrame:
         """Every row at once."""
-        check_shape(self.count_rows(), len(self.columns))
+        check_shape(self.count_rows() - (self.options.header_row or 0), len(self.columns))
         batches = list(self.batches())
         if not sum(map(len, batches)):
             raise TableError(f"{self.path.name} has no rows of data.")
