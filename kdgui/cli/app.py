@@ -38,6 +38,10 @@ class Commands(click.Group):
         except click.UsageError as error:
             error.ctx = None  # Without it, click prints the cause alone and not the usage above it.
             raise
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader of a pipe has had enough.
+        except OSError as error:
+            raise click.ClickException(printable(str(error))) from error
         except MemoryError as error:
             raise click.ClickException("There is not enough memory for this.") from error
 

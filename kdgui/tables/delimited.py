@@ -10,22 +10,25 @@ from pathlib import Path
 import polars as pl
 
 from kdgui.tables import arff, formulas
-from kdgui.tables.header import HEAD_ROWS, Header, Row, find_header
+from kdgui.tables.header import HEAD_ROWS, Header, Row, find_header, without_notes
 from kdgui.tables.lines import Dialect, count_lines, lines_of, open_text, read_batches, split_rows
 from kdgui.tables.separators import find_separator
 from kdgui.tables.table import ReadOptions, Table, TableError, check_shape
-from kdgui.tables.words import counted
+from kdgui.tables.words import counted, is_comment, looks_numeric
 
 _HEAD_CHARACTERS = 2**21
+_LINE_OVERHEAD = 50  # So that a run of blank lines fills the head too.
 
 
 def open_delimited(path: Path, options: ReadOptions) -> Table:
     with open_text(path, options.encoding) as stream:
         head = list(islice(lines_of(stream), max(0, (options.header_row or 0) - 1)))
-        size = 0
-        for line in islice(lines_of(stream), 5 * HEAD_ROWS):
+        size = filled = 0
+        for line in lines_of(stream):
             head.append(line)
-            if (size := size + len(line)) > _HEAD_CHARACTERS:
+            size += len(line) + _LINE_OVERHEAD
+            filled += not (line.isspace() or is_comment(line))
+            if size > _HEAD_CHARACTERS or filled == 5 * HEAD_ROWS:
                 break
         _check_is_text(path, head)
         if path.suffix.lower() == ".arff" or arff.starts_like_arff(head):
@@ -77,14 +80,21 @@ def _without_aligning_tabs(rows: list[Row]) -> list[Row]:
     return rows
 
 
+def _are_row_names(cells: list[str]) -> bool:
+    if any(map(looks_numeric, cells)):
+        return cells == [str(number + 1) for number in range(len(cells))]
+    return len(set(cells)) == len(cells)
+
+
 def _headings(header: Header, separator: str) -> list[str]:
     """One heading for each column of the data."""
     headings = header.headings
     if not header.body:
         return headings
-    lengths = Counter(len(row.cells) for row in header.body)
+    body = without_notes(header.body)
+    lengths = Counter(len(row.cells) for row in body)
     if lengths[len(headings)]:
-        width = len(headings) if 4 * lengths[len(headings)] >= len(header.body) else lengths.most_common(1)[0][0]
+        width = len(headings) if 4 * lengths[len(headings)] >= len(body) else lengths.most_common(1)[0][0]
     else:
         width = max(lengths, key=lambda length: (lengths[length], length))
     if headings and re.match(r"#(\s|$)", headings[0]) and (headings[0] != "#" or len(headings) > width):
@@ -93,9 +103,7 @@ def _headings(header: Header, separator: str) -> list[str]:
         return headings or [""] * width
 
     overhang = any(row.at(width - 1) for row in header.body)
-    first_cells = [row.cells[0] for row in header.body]
-    are_row_names = len(set(first_cells)) == len(first_cells) and not any("." in cell for cell in first_cells)
-    if width == len(headings) + 1 and overhang and are_row_names:
+    if width == len(headings) + 1 and overhang and _are_row_names([row.cells[0] for row in body]):
         return ["", *headings]  # R writes no heading above its row names.
     if (overhang and width > len(headings)) or separator == " ":
         raise TableError(

@@ -6,6 +6,7 @@ kilobytes can claim billions of cells, by one cell in a far corner or by a repea
 
 import re
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 from xml.etree import ElementTree
@@ -14,15 +15,17 @@ from xml.parsers import expat
 import polars as pl
 
 from kdgui import progress
-from kdgui.tables.table import TableError, check_shape
+from kdgui.tables.table import FREE_CELLS, TableError, check_shape
 from kdgui.tables.words import quoted
 
-# Past these sizes, a workbook must be about as full, and about as compressible, as real data is.
-FREE_CELLS = 5_000_000
 MAX_CELLS_PER_VALUE = 20
-FREE_BYTES = 64 * 2**20
+FREE_BYTES = 64 * 2**20  # A workbook that unpacks to more must be about as compressible as real data is.
 MAX_COMPRESSION = 100
 
+_ROW = r"<(?:\w+:)?row(?:\s[^>]*)?>"
+_ROW_NUMBER = r"""\sr\s*=\s*["']([0-9]+)"""
+_CELL = r"<(?:\w+:)?c(?:[\s/][^>]*)?>"
+_BARE_CELL = r"<(?:\w+:)?c>"
 _FILLED_CELL = r"""<(?:\w+:)?c\s(?:[^>]*[^/>])?>"""
 _ADDRESS = r"""\sr\s*=\s*["']([A-Za-z]+)(\d+)"""
 
@@ -42,6 +45,15 @@ def check_workbook(path: Path) -> None:
                 _OpenDocumentMeter().measure(content)
         else:
             archive.getinfo("xl/workbook.xml")
+            for member in archive.infolist():
+                if member.filename.lower().endswith("sharedstrings.xml"):
+                    _check_text_count(path, archive.read(member))
+
+
+def _check_text_count(path: Path, texts: bytes) -> None:
+    for claim in re.findall(rb"""uniqueCount\s*=\s*["']\+?0*(\d{1,30})""", texts):
+        if int(claim) > max(FREE_CELLS, len(texts)):
+            raise TableError(f"{path.name} is damaged: it claims {int(claim):,} texts, more than it has room for.")
 
 
 def check_sheet(path: Path, sheet: str) -> None:
@@ -54,12 +66,12 @@ def check_sheet(path: Path, sheet: str) -> None:
 
 
 def _check_span(sheet: str, rows: int, columns: int, values: int) -> None:
-    check_shape(rows, columns)
     if rows * columns > max(FREE_CELLS, MAX_CELLS_PER_VALUE * values):
         raise TableError(
             f"Sheet {quoted(sheet)} spans {rows:,} rows and {columns:,} columns with only {values:,} values, past the "
             f"limit of {FREE_CELLS:,} cells for so empty a sheet. Delete the stray cells, or save the table as CSV."
         )
+    check_shape(rows, columns)
 
 
 def _member_of(archive: zipfile.ZipFile, sheet: str) -> str:
@@ -74,17 +86,42 @@ def _member_of(archive: zipfile.ZipFile, sheet: str) -> str:
 def _measure_excel_sheet(content: IO[bytes]) -> tuple[int, int, int]:
     """The last row and column that hold a value, and the number of values."""
     rows = columns = values = 0
+    latest_row = 0  # An upper bound on the number of the row being read.
+    for text in _whole_rows(content):
+        starts = _tags(text, _ROW).str.extract(_ROW_NUMBER)
+        latest_row = max(latest_row, _largest(starts)) + starts.null_count()
+        cells = _tags(text, _FILLED_CELL)
+        letters, digits = cells.str.extract_groups(_ADDRESS).struct.unnest()
+        values += len(cells)
+        if letters.has_nulls() or text.str.contains(_BARE_CELL).item():
+            # A cell without an address follows the one before it, even an empty one.
+            longest_row = _largest(text.str.split("row>")[0].str.count_matches(_CELL))
+            values += text.str.count_matches(_BARE_CELL).item()
+            rows = max(rows, latest_row)
+            columns = max(columns, _last_column(_tags(text, _CELL).str.extract(_ADDRESS)) + longest_row)
+        rows, columns = max(rows, _largest(digits)), max(columns, _last_column(letters))
+    return rows, columns, values
+
+
+def _whole_rows(content: IO[bytes]) -> Iterator[pl.Series]:
     rest = ""
     while chunk := content.read(2**22):
         progress.report(0.0)
-        text, bracket, tail = (rest + chunk.decode("latin-1")).rpartition("<")
-        rest = bracket + tail
-        cells = pl.Series([text]).str.extract_all(_FILLED_CELL)[0]
-        letters, digits = cells.str.extract_groups(_ADDRESS).struct.unnest()
-        values += len(cells)
-        rows = max(rows, *map(int, digits.drop_nulls().cast(pl.Float64).clip(0, 1e18).top_k(1)), 0)
-        columns = max(columns, *map(_column_number, letters.drop_nulls().unique()), 0)
-    return rows, columns, values
+        text, end, rest = (rest + chunk.decode("latin-1")).rpartition("row>")
+        yield pl.Series([text + end])
+    yield pl.Series([rest])
+
+
+def _tags(text: pl.Series, pattern: str) -> pl.Series:
+    return text.str.extract_all(pattern)[0]
+
+
+def _largest(numbers: pl.Series) -> int:
+    return int(numbers.drop_nulls().cast(pl.Float64, strict=False).clip(0, 1e18).top_k(1).sum())
+
+
+def _last_column(letters: pl.Series) -> int:
+    return max(map(_column_number, letters.drop_nulls().unique()), default=0)
 
 
 def _column_number(letters: str) -> int:

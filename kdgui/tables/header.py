@@ -7,10 +7,11 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from kdgui.tables.table import Role, TableError
-from kdgui.tables.words import counted, is_missing, is_unit, label_rank, looks_numeric, names_an_id, quoted
+from kdgui.tables.words import counted, is_comment, is_missing, is_unit, label_rank, looks_numeric, names_an_id, quoted
 
 HEAD_ROWS = 200
 
+_YEAR = r"(19|20)\d\d"
 _ORANGE_NUMERIC = {"c", "continuous"}
 _ORANGE_TYPES = _ORANGE_NUMERIC | {"d", "discrete", "s", "string", "text", "t", "time"}
 _ORANGE_FLAGS = re.compile(r"(\s*(class|meta|ignore|weight|[cmiw]|\S+=\S+))*")
@@ -36,9 +37,11 @@ class Header:
 
 def find_header(head: list[Row], header_row: int | None) -> Header:
     rows = [row for row in head if any(row.cells)]
-    numeric = _numeric_columns(rows[len(rows) // 2 :])
+    typical = without_notes(rows)
+    typical = typical[len(typical) // 2 :]  # Titles and headers come first.
+    numeric = _numeric_columns(typical)
     if header_row is None:
-        position = _header_position(rows, numeric)
+        position = _header_position(rows, typical, numeric)
     else:
         position = next((index for index, row in enumerate(rows) if row.line == header_row), None)
         if header_row and position is None:
@@ -64,6 +67,12 @@ def find_header(head: list[Row], header_row: int | None) -> Header:
     return header
 
 
+def without_notes(rows: list[Row]) -> list[Row]:
+    """Comments and footnotes can outnumber the rows of a small table, so they have no say in its shape."""
+    kept = [row for row in rows if not is_comment(row.cells[0]) and (any(row.cells[1:]) or looks_numeric(row.cells[0]))]
+    return kept or rows
+
+
 def _numeric_columns(rows: list[Row]) -> list[int]:
     rows = rows[-30:]
     columns = []
@@ -84,11 +93,11 @@ def _is_wordy(row: Row, numeric: list[int]) -> bool:
     return 2 * words >= len(numeric) and words > _numbers_in(row, numeric)
 
 
-def _header_position(rows: list[Row], numeric: list[int]) -> int | None:
+def _header_position(rows: list[Row], typical: list[Row], numeric: list[int]) -> int | None:
     if not numeric:
         return 0 if rows else None
     # Notes such as "Rows, 150" can pass for data, but they are narrower than it, or a header soon follows them.
-    usual_fill = sorted(sum(map(bool, row.cells)) for row in rows[len(rows) // 2 :])[len(rows) // 4]
+    usual_fill = sorted(sum(map(bool, row.cells)) for row in typical)[len(typical) // 2]
     start = len(rows)
     for index, row in enumerate(rows):
         fill = sum(map(bool, row.cells))
@@ -105,7 +114,7 @@ def _header_position(rows: list[Row], numeric: list[int]) -> int | None:
     ]
     if start < len(rows) and _has_numbers_for_headings(rows[start], rows[start + 1 :], numeric, bool(candidates)):
         return start
-    candidates = [index for index in candidates if not (index and _is_orange_types(rows[index]))]
+    candidates = [index for index in candidates if not (index - 1 in candidates and _is_orange_types(rows[index]))]
     return max(candidates, key=lambda index: (_heading_count(rows[index]), index), default=None)
 
 
@@ -114,11 +123,17 @@ def _heading_count(row: Row) -> float:
 
 
 def _has_numbers_for_headings(row: Row, below: list[Row], numeric: list[int], has_rival: bool) -> bool:
-    """Headers such as `id,2019,2020,class`, or the `0,1,2` of a data frame whose columns were never named."""
+    """Headers such as `id,400,410,class`, years, or the `0,1,2` of a data frame whose columns were never named."""
     for column, cell in enumerate(row.cells):
         if (label_rank(cell) is not None or names_an_id(cell)) and all(other.at(column) != cell for other in below):
             return not has_rival
     numbers = [row.at(column) for column in numeric if looks_numeric(row.at(column))]
+    if len(numbers) > 1 and all(re.fullmatch(_YEAR, number) for number in numbers) and len(set(numbers)) > 1:
+        return (
+            not has_rival
+            and not any(re.fullmatch(r"\d{4}", other.at(numeric[-1])) for other in below[:10])
+            and bool(below)
+        )
     counts_up = len(numbers) > 1 and numbers == [str(number) for number in range(len(numbers))]
     fractional = bool(below) and all("." in other.at(numeric[len(numeric) // 2 - 1]) for other in below[:10])
     return counts_up and not has_rival and (fractional or len(numbers) > 4 or not row.cells[0])

@@ -18,7 +18,7 @@ import polars as pl
 
 from kdgui import progress
 from kdgui.tables import formulas
-from kdgui.tables.table import LINE, MISFIT, TableError, as_batch, cells_of, check_shape, empty_rows, without_rows
+from kdgui.tables.table import FREE_CELLS, LINE, MISFIT, TableError, as_batch, cells_of, empty_rows, without_rows
 
 CHUNK_CHARACTERS = 4 * 2**20
 MAX_LINE_CHARACTERS = 4 * 2**20
@@ -114,7 +114,8 @@ def read_batches(
             chunk += next(lines_of(stream), "")
             chunk += "" if chunk.endswith("\n") else "\n"
             count = chunk.count("\n")
-            check_shape(count, width)
+            if count * width > FREE_CELLS + 4 * len(chunk):
+                raise TableError(f"Most lines after line {line:,} are empty or far shorter than the {width:,} columns.")
             batch = _split_regular(chunk, count, dialect, width, line)
             if batch is None:
                 lines = chain(io.StringIO(chunk), lines_of(stream))  # The last row may run on past the chunk.

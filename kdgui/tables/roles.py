@@ -9,7 +9,7 @@ import polars as pl
 
 from kdgui.tables import words
 from kdgui.tables.numbers import NumberReader
-from kdgui.tables.table import MISFIT, Role, Table, TableError, trimmed
+from kdgui.tables.table import MISFIT, Role, Table, TableError, cells_of, empty_rows, trimmed, without_rows
 from kdgui.tables.words import quoted
 
 Column = str | int  # A name, or a number from 1.
@@ -68,6 +68,9 @@ def profile_columns(table: Table, rows: pl.DataFrame) -> list[Profile]:
     size = min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(table.columns) + 50)
     positions = np.sort(np.random.default_rng(0).choice(len(rows), min(size, len(rows)), replace=False))
     sample = rows[positions].filter(pl.col(MISFIT).is_null())
+    if len(table.columns) > 2:  # Footnotes fill the first column alone.
+        wide = without_rows(sample, empty_rows(cells_of(sample).drop("0")))
+        sample = wide if len(wide) > max(1, len(sample) / 4) else sample
     reader = NumberReader(table)
     first = reader.read(rows.head(50), [0], guess=True)[0].drop_nulls()
     counts_up = len(first) >= 10 and first[0] in (0, 1) and 10 * (first.diff() == 1).sum() >= 8 * len(first)
@@ -189,7 +192,7 @@ def _find_label(table: Table, free: dict[int, Profile], ids: list[int], chosen_f
     numeric = chosen_features or sum(profile.is_numeric for profile in candidates.values()) - 1
     for column, profile in reversed(candidates.items()):
         if profile.is_numeric:
-            few = profile.whole and profile.distinct <= min(_MOST_NUMBERED_CLASSES, profile.rows / 2.5)
+            few = profile.whole and profile.distinct <= min(_MOST_NUMBERED_CLASSES, (profile.rows + 1) / 2.5)
             is_quantity = words.names_a_quantity(profile.heading) or _is_coordinate(list(free.values()), profile)
             plausible = few and numeric >= 2 and not is_quantity
         else:

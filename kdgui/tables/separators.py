@@ -3,7 +3,7 @@
 import re
 
 from kdgui.tables.table import TableError
-from kdgui.tables.words import looks_numeric, quoted
+from kdgui.tables.words import is_comment, looks_numeric, quoted
 
 _SAMPLE_CHARACTERS = 20_000
 _COMMA_NUMBER = r"[+-]?\d+(,\d+)?"
@@ -12,10 +12,11 @@ _COMMA_NUMBER = r"[+-]?\d+(,\d+)?"
 def find_separator(head: list[str]) -> str:
     """The separator of the first lines of a file. Titles come first, so the later lines count."""
     lines = [line.strip("\n ") for line in head if line.strip()]
+    lines = [line for line in lines if not is_comment(line)] or lines
     body = [re.sub(r'"[^"]*"', "text", line) for line in lines[len(lines) // 2 :]]
     common = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in body) > len(body)]
-    if not common:
-        common = [mark for mark in ",;\t|" if lines and mark in lines[0] and any(mark in line for line in body)]
+    if not common and not all(map(_has_spaced_numbers, body)):  # Footnotes may have crowded out the rows.
+        common = [mark for mark in ",;\t|" if sum(mark in line for line in lines) > max(1, len(lines) / 4)]
     if not common:
         return " " if any(map(_has_spaced_numbers, body)) else ";"
     if common == [","]:

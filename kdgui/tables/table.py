@@ -17,7 +17,8 @@ from kdgui.tables.words import listed, normalised, quoted
 LINE = "line"  # Where the row starts in the file, from 1.
 MISFIT = "misfit"  # The row's text, if its cells do not line up with the columns; else null.
 
-MAX_COLUMNS = 16_384
+MAX_COLUMNS = 4_096
+FREE_CELLS = 5_000_000  # A table that spans more must be about as full as real data is.
 
 Role = Literal["feature", "label", "name", "ignore"]
 

@@ -42,6 +42,7 @@ def find_totals(texts: Sequence[pl.Series], numbers: Sequence[pl.Series]) -> lis
                 is_total = is_mean or bool(totals) or _says_total(texts, row)
         else:
             is_total = above >= _FEWEST_SUMMED and bool(values.any()) and _agree(values, overall + block, 1, 1e-6)
+            is_total = is_total and not any(text[row] and (text == text[row]).sum() > 1 for text in texts)
         if is_total:
             totals.append(row)
             overall, summed, start = overall + block, above, row + 1

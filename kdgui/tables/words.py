@@ -62,6 +62,10 @@ def is_unit(cell: str) -> bool:
     return bool(_UNIT.fullmatch(cell))
 
 
+def is_comment(line: str) -> bool:
+    return bool(re.match(r"#(\s+\S|#)", line))
+
+
 def is_missing(cell: str) -> bool:
     return cell.casefold() in MISSING
 

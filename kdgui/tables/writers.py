@@ -20,7 +20,7 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
 _EXCEL_ROWS = 1_048_576
 _EXCEL_CHARACTERS = 32_767
 # Text that loses nothing by becoming a number: no leading zero or plus, and no id too long for a float.
-_PLAIN_NUMBER = r"^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?:e[+\-]?\d{1,2})?$"
+_PLAIN_NUMBER = r"(?-u)^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?:e[+\-]?\d{1,2})?$"
 
 
 @dataclass

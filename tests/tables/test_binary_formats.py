@@ -1,6 +1,7 @@
 """Workbooks and Parquet."""
 
 import datetime
+import re
 import zipfile
 
 import polars as pl
@@ -72,6 +73,26 @@ def test_a_cell_in_the_far_corner_is_refused(read, tmp_path):
     path = workbook(tmp_path / "a.xlsx", Data={0: [1, 2], 1_000_000: [None] * 400 + [1]})
     with pytest.raises(KdguiError, match="spans 1,000,001 rows and 401 columns with only 3 values"):
         read(path)
+
+
+def edited(path, *substitutions):
+    copy = path.with_stem("edited")
+    with zipfile.ZipFile(path) as source, zipfile.ZipFile(copy, "w") as archive:
+        for name in source.namelist():
+            text = source.read(name).decode()
+            for pattern, replacement in substitutions:
+                text = re.sub(pattern, replacement, text)
+            archive.writestr(name, text)
+    return copy
+
+
+def test_claims_in_a_workbook_are_measured_with_or_without_cell_addresses(read, tmp_path):
+    path, no_addresses = workbook(tmp_path / "a.xlsx", Data=ROWS), (r'<c r="\w+"', "<c")
+    assert len(read(edited(path, no_addresses, ("A1:C4", "A1:XFD1048576"))).points) == 3
+    with pytest.raises(KdguiError, match="spans 2,000,000,000 rows"):
+        read(edited(path, no_addresses, ('<row r="4"', '<row r="2000000000"')))
+    with pytest.raises(KdguiError, match="claims 40,000,000,000 texts"):
+        read(edited(path, (r'uniqueCount="\d+"', 'uniqueCount="40000000000"')))
 
 
 def test_repeat_counts_are_refused_only_when_they_repeat_values(read, tmp_path):

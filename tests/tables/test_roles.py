@@ -99,6 +99,7 @@ def test_the_label_is_found_in_a_long_table_sorted_by_class(read):
 def test_a_totals_row_is_told_by_its_sums_when_it_has_no_word(read):
     found = read("a,b\n" + "1.5,2\n" * 6 + "9,12\n")
     assert [(row.line, row.reason) for row in found.skipped] == [(8, "sums up the rows above it")]
+    assert not read("a,b,class\n" + "1.5,2,x\n" * 6 + "9,12,x\n").skipped
 
 
 def test_words_for_totals_can_be_classes_and_names(read):

@@ -36,6 +36,8 @@ FORMS = {
     "title lines": "Survey of 2024\nBy hand, in the rain\n\n" + CLEAN,
     "padded title": "Survey,,\n,,\n" + CLEAN,
     "notes with numbers": "Rows:,4\nYear,2024\n" + CLEAN,
+    "a long comment": "# A comment, of many lines\n" * 1500 + CLEAN,
+    "footnotes": CLEAN + "Source: a survey\nNote: 4 rows\nWeighed at noon\nAll were released\nThe end\n",
     "comment header": "# " + CLEAN,
     "units row": "width,mass,kind\ncm,g,\n" + BODY,
     "bracketed units": "width,mass,kind\n[furlongs],[stone],[-]\n" + BODY,
@@ -94,6 +96,8 @@ def test_what_is_left_out_is_said(read, form, notice):
         ("x;y\n1;950\n2;1.234\n", "Line 3, column 'y'.*'1.234'.*decimal mark"),
         ("x\n1,5\n2,5\n", "one number or two"),
         ("x,y,kind\n1,5,2,5,a\n1,5,3,5,b\n", "header on line 1 has 3 cells, but the rows have 5"),
+        ("x,y\n1,2,a\n3,4,b\n", "has 2 cells, but the rows have 3"),
+        ("x y kind\n1 2 red oak\n3 4 red elm\n", "has 3 cells, but the rows have 4"),
         (CLEAN.replace("-30,b", '-30,"b'), "Line 3 opens a quote"),
         (CLEAN.replace(",b", ',"b'), "Line 3 opens a quote"),
         (CLEAN.replace(",a", ",é").encode("cp1252"), "not UTF-8 text. Name its encoding"),
@@ -102,6 +106,7 @@ def test_what_is_left_out_is_said(read, form, notice):
         ('[{"x": 1}]', "JSON"),
         (b"\x1f\x8b\x08", "compressed"),
         ("1," * 20_000, "columns are more than the limit"),
+        (("1," * 99 + "1\n") * 1001 + "1\n" * 100_000, "far shorter than the 100 columns"),
         ("1" * 5_000_000, "line is longer than the limit"),
     ],
     ids=lambda value: value[:30],
@@ -118,7 +123,7 @@ def test_each_choice_can_be_overridden(read):
     assert read(CLEAN.replace(",", ":"), separator=":").points.tolist() == POINTS
     assert read(CLEAN.replace(",a", ",é").encode("cp1252"), encoding="cp1252").classes == ["é", "b"]
     assert read(CLEAN.encode("utf-16"), encoding="utf-16").points.tolist() == POINTS
-    assert read("2019,2020\n1.5,2\n", header_row=1).features == ["2019", "2020"]
+    assert read("400,410\n1.5,2\n", header_row=1).features == ["400", "410"]
     assert read("0,1\n1.5,2\n", header_row=0).points.tolist() == [[0, 1], [1.5, 2]]
 
 
@@ -188,7 +193,7 @@ def test_repeated_headings_are_completed_from_the_row_above(read):
     assert found.features == ["Sepal length", "Sepal width", "Petal length", "Petal width"]
 
 
-@pytest.mark.parametrize("header", ["0,1", "0,1,label", "2019,2020,class"])
+@pytest.mark.parametrize("header", ["0,1", "0,1,label", "400,410,class", "2019,2020"])
 def test_numbers_can_be_headings(read, header):
     label = ",a" * (header.count(",") - 1)
     assert read(f"{header}\n1.5,2.5{label}\n3.5,4.5{label}\n").points.tolist() == [[1.5, 2.5], [3.5, 4.5]]

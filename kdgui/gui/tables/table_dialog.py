@@ -108,6 +108,7 @@ class TableDialog(QDialog):
         request, earlier = self.request(), self.plan
         self.go.setEnabled(False)
         self.problem.hide()
+        self.summary.setPlaceholderText(f"Reading {self.path.name}…")
         self.progress.setValue(0)
         self.progress.setVisible(earlier is None)
         self._ticker.start()
@@ -122,6 +123,7 @@ class TableDialog(QDialog):
         self.plan, found = plan, plan.found
         self._ticker.stop()
         self.progress.hide()
+        self.summary.setPlaceholderText("")
         if plan.table is not None:
             self.reading.show_found(plan.table, found.options.decimal if found else None)
         self.preview.set_plan(plan)
