@@ -27,8 +27,11 @@ def open_workbook(path: Path, options: ReadOptions) -> Table:
         extent.check_workbook(path)
         workbook = fastexcel.read_excel(path.read_bytes())
         sheets = workbook.sheet_names
-        sheet = _best_sheet(path, workbook) if options.sheet is None else _named_sheet(path, sheets, options.sheet)
-        extent.check_sheet(path, sheet)
+        if options.sheet is None and len(sheets) > 1:
+            sheet = _best_sheet(path, workbook)
+        else:
+            sheet = _named_sheet(path, sheets, 1 if options.sheet is None else options.sheet)
+            extent.check_sheet(path, sheet)
         cells = _read_cells(workbook, sheet, options.decimal)
     except (*_DAMAGE, NotImplementedError, RuntimeError) as error:
         raise TableError(f"{path.name} is damaged, locked by a password, or not a workbook.") from error
@@ -70,10 +73,8 @@ def _named_sheet(path: Path, sheets: list[str], wanted: str | int) -> str:
 def _best_sheet(path: Path, workbook: fastexcel.ExcelReader) -> str:
     """The first visible sheet with a table of numbers, so not a cover or notes; failing that, the most numeric."""
     sheets = workbook.sheet_names
-    if not sheets:
-        raise TableError(f"{path.name} has no sheets.")
     scores = dict.fromkeys(sheets, 0)
-    for name in sheets if len(sheets) > 1 else []:
+    for name in sheets:
         extent.check_sheet(path, name)
         sheet = workbook.load_sheet(name, header_row=None, dtypes="string")
         if sheet.visible == "visible":
