@@ -28,7 +28,7 @@ def painted(canvas, event):
     if not times:
         times["shown"] = time.time()
         assert not {"numba", "sqlalchemy", "polars"} & set(sys.modules)
-        QTimer.singleShot(0, lambda: use(canvas))
+        QTimer.singleShot(1, lambda: use(canvas))  # After the compiler and the loading have been set going.
     elif canvas.session.verdict and "used" not in times:
         times["used"] = time.time()
     if canvas.scene.layers["regions"].picture and "regions" not in times:

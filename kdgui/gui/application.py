@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -18,7 +18,6 @@ from kdgui.gui.recovery import Recovery
 from kdgui.gui.window import MainWindow
 
 COLLECT_MILLISECONDS = 500
-AFTER_FIRST_PAINT_MILLISECONDS = 60
 
 
 def collect_garbage() -> None:
@@ -52,7 +51,9 @@ class Application(QApplication):
         self.compiler.hold()
         self.window.show()
         self._collector.start()
-        QTimer.singleShot(AFTER_FIRST_PAINT_MILLISECONDS, self, lambda: self._get_going(path))
+        self.window.canvas.painted.connect(
+            lambda: QTimer.singleShot(0, self, lambda: self._get_going(path)), Qt.ConnectionType.SingleShotConnection
+        )
         status = self.exec()
         if not self.window.session.jobs.idle:
             # A job is inside the compiler, which cannot be stopped and may crash if Python is taken down around it.
@@ -61,6 +62,9 @@ class Application(QApplication):
         return status
 
     def _get_going(self, path: Path | None) -> None:
+        """All that can wait until the window has been seen."""
+        if not self.window.isVisible():
+            return
         self.compiler.start()
         self.recovery.start(otherwise=lambda: self.window.document.open(path) if path else None)
 

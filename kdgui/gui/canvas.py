@@ -34,6 +34,7 @@ ORIGIN = QPointF(MARGINS.left(), MARGINS.top())
 class Canvas(QWidget):
     tool_changed = Signal()
     pointer_moved = Signal()
+    painted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -105,6 +106,7 @@ class Canvas(QWidget):
                 self.tool.paint(painter, frame, self.pointer)
                 if self.hovered:
                     paint_hover(painter, frame, self.session, self.hovered)
+        self.painted.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         plot = self.rect().marginsRemoved(MARGINS)

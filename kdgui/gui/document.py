@@ -51,7 +51,7 @@ class Document(QObject):
         super().__init__(window)
         self._window, self._session = window, window.session
         self._unsaved_name = UNTITLED
-        self._sample: State | None = None
+        self._sample: State | None = self._session.data.state  # A sample or a blank dataset, as it came.
         self._after_save: list[Then] = []
         self._session.data_changed.connect(self.changed)
 
@@ -129,6 +129,7 @@ class Document(QObject):
     def new(self) -> None:
         def start() -> None:
             self.adopt(blank_dataset())
+            self._sample = self._session.data.state
             self._window.canvas.set_tool("place")
 
         self.confirm_discard(start)
