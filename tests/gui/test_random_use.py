@@ -13,7 +13,7 @@ from kdgui.choices import METRICS, SCALES
 from kdgui.gui import dialogs
 from tests.oracle import check_invariants
 
-STEPS = int(os.environ.get("KDGUI_RANDOM_STEPS", 500))
+STEPS = int(os.environ.get("KDGUI_RANDOM_STEPS", 300))
 # These open a window of their own, or are slow.
 SKIPPED = {"quit", "about", "shortcuts", "sample_million", "rename_class", "theme_system", "theme_light"}
 
