@@ -5,9 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import kdgui_storage
-
 import kdgui
+import kdgui_storage
 
 checkout = Path(sys.argv[1])
 installed = Path(kdgui.__file__).parent

@@ -2,6 +2,7 @@
 
 from kdgui_storage.errors import DamagedError, ForeignError, MissingError, NewerError, StorageError, UnreadableError
 from kdgui_storage.lock import Lock
+from kdgui_storage.node_reader import NodeReader
 from kdgui_storage.records import (
     NO_CHILD,
     Description,
@@ -27,6 +28,7 @@ __all__ = [
     "MissingError",
     "NewerError",
     "NodeHeaders",
+    "NodeReader",
     "NodeRows",
     "Origin",
     "Revision",

@@ -18,7 +18,7 @@ ROWS_A_STATEMENT = 128
 
 # SQLite joins each column into one value. `| 0` makes an integer of whatever a column holds.
 _READ_HEADERS = f"""
-    SELECT count(*), total(split), group_concat(id | 0), group_concat(axis | 0),
+    SELECT count(*), ifnull(total(split), 9e999), group_concat(id | 0), group_concat(axis | 0),
         group_concat(ifnull(left_id | 0, {NO_CHILD})), group_concat(ifnull(right_id | 0, {NO_CHILD})),
         group_concat(size)
     FROM (

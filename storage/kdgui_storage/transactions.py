@@ -66,6 +66,7 @@ def creating(path: Path, expected_bytes: int) -> Iterator[TreeFile]:
                     f"PRAGMA page_size = {LARGE_PAGE if expected_bytes > LARGE_FILE_BYTES else SMALL_PAGE}",
                     "PRAGMA journal_mode = MEMORY",  # A draft that fails is thrown away.
                     "PRAGMA auto_vacuum = FULL",
+                    "PRAGMA secure_delete = ON",  # Or growing tables leave copies of rows that no later removal erases.
                     "PRAGMA synchronous = FULL",
                     "PRAGMA fullfsync = ON",
                     "BEGIN",
@@ -97,10 +98,7 @@ def _transaction(path: Path, last_seen: Signature | None, *opening: str) -> Iter
             file = TreeFile(connection, path, untouched())  # Asked again, now that nobody else can write.
             if not file.untouched:
                 schema.check(connection)
-            try:
-                yield file
-            finally:
-                file.close_readers()
+            yield file
             connection.commit()
 
 

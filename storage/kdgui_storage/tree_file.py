@@ -2,8 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +11,12 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, Table
 
 from kdgui_storage import node_table, schema
-from kdgui_storage.connections import BEGIN_READING, begin, connect
 from kdgui_storage.errors import DamagedError, StorageError
-from kdgui_storage.node_table import IdRange
+from kdgui_storage.node_reader import NodeReader
 from kdgui_storage.records import (
     CHECKSUM_MODULUS,
     Description,
     Label,
-    NodeHeaders,
     NodeRows,
     Origin,
     Revision,
@@ -33,8 +30,6 @@ from kdgui_storage.records import (
 class TreeFile:
     def __init__(self, connection: Connection, path: Path, untouched: bool = False) -> None:
         self._connection = connection
-        self._idle_readers = [connection]
-        self._extra_readers: list[Connection] = []
         self.path = path
         self.untouched = untouched  # Nothing has written to it since the caller last did, or read it.
 
@@ -63,17 +58,8 @@ class TreeFile:
             self.origin(),
         )
 
-    def node_ranges(self, count: int) -> list[IdRange]:
-        """Cut the span of the nodes' ids into at most `count` equal ranges."""
-        return node_table.ranges(self._connection, count)
-
-    def node_headers(self, id_range: IdRange, most: int) -> tuple[NodeHeaders, float]:
-        with self._reader() as connection:
-            return node_table.read_headers(connection, id_range, most)
-
-    def node_rows(self, headers: NodeHeaders) -> NodeRows:
-        with self._reader() as connection:
-            return node_table.read_points(connection, headers)
+    def node_reader(self) -> closing[NodeReader]:
+        return closing(NodeReader(self._connection, self.path))
 
     def insert_nodes(self, rows: NodeRows, splits: NDArray[np.float64]) -> None:
         node_table.insert(self._connection, rows, splits)
@@ -97,24 +83,6 @@ class TreeFile:
         revision = Revision(secrets.token_hex(16), checksum % CHECKSUM_MODULUS)
         self._put(schema.revision, [(1, revision.token, f"{revision.checksum:016x}")])
         return revision
-
-    def close_readers(self) -> None:
-        for connection in self._extra_readers:
-            connection.close()
-
-    @contextmanager
-    def _reader(self) -> Iterator[Connection]:
-        """Lets threads read nodes side by side. The first connection's lock keeps the file still for the others."""
-        try:
-            connection = self._idle_readers.pop()
-        except IndexError:
-            connection = connect(self.path)
-            self._extra_readers.append(connection)
-            begin(connection, *BEGIN_READING)
-        try:
-            yield connection
-        finally:
-            self._idle_readers.append(connection)
 
     def _put(self, table: Table, rows: list[Row]) -> None:
         try:

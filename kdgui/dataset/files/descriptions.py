@@ -4,10 +4,9 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-import kdgui_storage as storage
 import numpy as np
-from kdgui_storage import DamagedError, Description, Label, Origin, Summary
 
+import kdgui_storage as storage
 from kdgui.classify.settings import Settings
 from kdgui.dataset.classes import LabelClass, as_color, as_text, in_order
 from kdgui.dataset.files import rows
@@ -15,6 +14,7 @@ from kdgui.dataset.names import PAGE_SIZE, Names
 from kdgui.dataset.state import State
 from kdgui.index.checks import as_options
 from kdgui.index.layout import MAX_ID, TAG_MASK, Ints, Options, Version
+from kdgui_storage import DamagedError, Description, Label, Origin, Summary
 
 
 def describe(state: State, next_id: int, node_count: int, origin: Origin | None) -> Description:

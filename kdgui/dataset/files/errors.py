@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from kdgui_storage import StorageError
-
 from kdgui.errors import KdguiError
+from kdgui_storage import StorageError
 
 
 class FileError(KdguiError):

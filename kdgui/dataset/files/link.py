@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from kdgui_storage import Description, Revision, Signature
-
 from kdgui.errors import BadArgumentError
 from kdgui.index.layout import Version
+from kdgui_storage import Description, Revision, Signature
 
 
 class Contents(NamedTuple):

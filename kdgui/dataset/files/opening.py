@@ -2,11 +2,9 @@
 
 import os
 
-import kdgui_storage as storage
 import numpy as np
-from kdgui_storage import DamagedError, NodeHeaders, Summary, TreeFile
-from kdgui_storage.records import CHECKSUM_MODULUS, checksum_of
 
+import kdgui_storage as storage
 from kdgui import limits, progress
 from kdgui.dataset.dataset import Dataset
 from kdgui.dataset.files import descriptions, points, rows, shape
@@ -16,6 +14,8 @@ from kdgui.dataset.state import State
 from kdgui.errors import BadArgumentError
 from kdgui.index import pool
 from kdgui.index.layout import NONE, Arena, Options, Version
+from kdgui_storage import DamagedError, NodeHeaders, NodeReader, Summary, TreeFile
+from kdgui_storage.records import CHECKSUM_MODULUS, checksum_of
 
 HEADERS_A_TASK = 8192
 
@@ -44,9 +44,10 @@ def _load(file: TreeFile) -> tuple[State, Contents]:
     _check_claims(summary, dim, len(description.labels), file.path.stat().st_size)
     options = descriptions.options_of(summary)
 
-    with progress.part(0.0, 0.3):
-        headers, split_sum = _read_headers(file, summary)
-    version, checksum = _assemble(file, headers, summary, dim, options)
+    with file.node_reader() as reader:
+        with progress.part(0.0, 0.3):
+            headers, split_sum = _read_headers(reader, summary)
+        version, checksum = _assemble(reader, headers, summary, dim, options)
     counts = points.count_tags(version.arena.arrays.keys[: version.size], summary.next_id)
     state = descriptions.state_of(description, version, counts)
     _check_splits(version, split_sum)
@@ -69,11 +70,11 @@ def _check_claims(summary: Summary, dim: int, classes: int, file_bytes: int) -> 
         raise DamagedError(f"it claims {summary.points:,} points in {summary.nodes:,} nodes, which it cannot hold")
 
 
-def _read_headers(file: TreeFile, summary: Summary) -> tuple[NodeHeaders, float]:
+def _read_headers(reader: NodeReader, summary: Summary) -> tuple[NodeHeaders, float]:
     """Every node's header in order of id, and the sum of their splits."""
-    id_ranges = file.node_ranges(summary.nodes // HEADERS_A_TASK + 1)
+    id_ranges = reader.ranges(summary.nodes // HEADERS_A_TASK + 1)
     found: dict[tuple[int, int], tuple[NodeHeaders, float]] = {}
-    pool.run(lambda id_range: found.update({id_range: file.node_headers(id_range, summary.nodes + 1)}), id_ranges)
+    pool.run(lambda id_range: found.update({id_range: reader.headers(id_range, summary.nodes + 1)}), id_ranges)
     parts, split_sums = zip(*(found[id_range] for id_range in id_ranges), strict=True)
     headers = NodeHeaders(*map(np.concatenate, zip(*parts, strict=True)))
     if len(headers.ids) > summary.nodes:
@@ -84,7 +85,7 @@ def _read_headers(file: TreeFile, summary: Summary) -> tuple[NodeHeaders, float]
 
 
 def _assemble(
-    file: TreeFile, headers: NodeHeaders, summary: Summary, dim: int, options: Options
+    reader: NodeReader, headers: NodeHeaders, summary: Summary, dim: int, options: Options
 ) -> tuple[Version, int]:
     """The tree that the rows describe, and their checksum. Each step relies on the checks before it."""
     if not len(headers.ids):
@@ -103,7 +104,7 @@ def _assemble(
     checksums = []
 
     def read_points(span: slice) -> None:
-        batch = file.node_rows(headers.part(span))
+        batch = reader.rows(headers.part(span))
         points.unpack(batch, places[span], arena.arrays)
         checksums.append(rows.checksum_of(batch))
 

@@ -4,7 +4,6 @@ import operator
 from functools import partial
 
 import numpy as np
-from kdgui_storage import DamagedError, NodeRows
 from numpy.typing import NDArray
 
 from kdgui.dataset.files import rows
@@ -16,6 +15,7 @@ from kdgui.index.lanes import unsigned
 from kdgui.index.layout import HIGH, LOW, NONE, TAG_BITS, TAG_MASK, Arrays, Floats, Ints
 from kdgui.index.walk import is_leaf, refresh
 from kdgui.limits import MAX_COORDINATE
+from kdgui_storage import DamagedError, NodeRows
 
 
 def unpack(batch: NodeRows, places: Ints, arrays: Arrays) -> None:

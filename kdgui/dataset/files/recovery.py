@@ -15,10 +15,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-import kdgui_storage as storage
-from kdgui_storage import Origin, StorageError
 from platformdirs import user_data_path
 
+import kdgui_storage as storage
 from kdgui import progress
 from kdgui.dataset.dataset import Dataset
 from kdgui.dataset.files.errors import explained
@@ -27,6 +26,7 @@ from kdgui.dataset.files.opening import open_dataset
 from kdgui.dataset.files.saving import write_changes, write_whole
 from kdgui.dataset.state import State
 from kdgui.errors import CancelledError
+from kdgui_storage import Origin, StorageError
 
 # An edit is drawn before it is recorded, and a drag is recorded a few times a second rather than at every step.
 DELAY_SECONDS = 0.15

@@ -7,12 +7,12 @@ but the node's content: it is the same whichever arena holds the node, and whate
 from itertools import pairwise
 
 import numpy as np
-from kdgui_storage import NO_CHILD, NodeHeaders, NodeRows
 from numpy.typing import NDArray
 
 from kdgui.index.jit import inlined, kernel
 from kdgui.index.lanes import unsigned
 from kdgui.index.layout import NONE, TAG_BITS, Floats, Ints, Version
+from kdgui_storage import NO_CHILD, NodeHeaders, NodeRows
 
 BATCH_BYTES = 1 << 20
 ROW_BYTES = 40  # What a row takes besides its points.

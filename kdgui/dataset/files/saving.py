@@ -7,10 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import kdgui_storage as storage
 import numpy as np
-from kdgui_storage import NodeRows, Origin, TreeFile, signature_of
 
+import kdgui_storage as storage
 from kdgui import progress
 from kdgui.dataset.dataset import Dataset
 from kdgui.dataset.files import descriptions, rows
@@ -22,6 +21,7 @@ from kdgui.dataset.state import State
 from kdgui.errors import BadArgumentError
 from kdgui.index.layout import Floats, Ints, Version
 from kdgui.index.walk import live_nodes
+from kdgui_storage import NodeRows, Origin, TreeFile, signature_of
 
 
 def save(data: Dataset, path: str | os.PathLike[str] | None = None, *, overwrite: bool = False) -> None:

@@ -1,11 +1,11 @@
 """Checks that the rows of a file form one tree, and gives each its place in an arena."""
 
 import numpy as np
-from kdgui_storage import NO_CHILD, DamagedError, NodeHeaders, Summary
 
 from kdgui.dataset.files.rows import point_bytes
 from kdgui.index.jit import kernel
 from kdgui.index.layout import NONE, Ints, Nodes
+from kdgui_storage import NO_CHILD, DamagedError, NodeHeaders, Summary
 
 
 def refuse_any(faulty: np.ndarray, ids: Ints, fault: str) -> None:

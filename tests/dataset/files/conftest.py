@@ -1,6 +1,6 @@
 import pytest
-from kdgui_storage import connections
 
+from kdgui_storage import connections
 from tests.dataset.files.support import sample
 
 

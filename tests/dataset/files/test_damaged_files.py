@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from kdgui import Dataset
-from kdgui.dataset.files import FileError
+from kdgui.dataset.files import FileError, opening, rows
 from tests.dataset.files.support import everything_in, sample, sql, start_python
 
 ROOT = "(SELECT root FROM dataset)"
@@ -48,6 +48,7 @@ def overwrite(offset, content):
         (f"UPDATE nodes SET left_id = right_id, right_id = left_id WHERE id = {ROOT}", "misplaced"),
         (f"UPDATE nodes SET axis = 1 - axis WHERE id = {ROOT}", "misplaced"),
         (f"UPDATE nodes SET split = split + 0.001 WHERE id = {ROOT}", "split is misplaced"),
+        ("UPDATE nodes SET split = (id % 2 - 0.5) * 9e999", "split is misplaced"),
         (f"UPDATE nodes SET points = zeroblob(24) WHERE id = {ROOT}", "misplaced point"),
         (f"UPDATE nodes SET axis = 2 WHERE id = {ROOT}", "axis that is not a feature"),
         (f"UPDATE nodes SET axis = -1 WHERE id = {ROOT}", "axis that is not a feature"),
@@ -207,7 +208,9 @@ def corrupt(content, rng):
     return damaged.tobytes()
 
 
-def test_seeded_corruptions_give_the_original_or_a_clear_error(path):
+def test_seeded_corruptions_give_the_original_or_a_clear_error(path, monkeypatch):
+    monkeypatch.setattr(rows, "BATCH_BYTES", 4000)
+    monkeypatch.setattr(opening, "HEADERS_A_TASK", 64)
     data = sample(300, leaf_size=2)
     data.save(path)
     data.rename([3, 200], ["Ann", "Bo"])

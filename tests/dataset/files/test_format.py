@@ -5,9 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from kdgui_storage import schema
 
 from kdgui import Dataset, Settings
+from kdgui_storage import schema
 from tests.dataset.files.support import CHECKOUT, assert_holds, sql
 
 VERSION_1 = Path(__file__).with_name("version1.kdtree")

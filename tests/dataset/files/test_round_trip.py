@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from kdgui_storage import TreeFile, connections
 
 from kdgui import Dataset, KdguiError, progress
 from kdgui.choices import SPLITS
 from kdgui.dataset.files import rows
 from kdgui.index.walk import compacted
+from kdgui_storage import TreeFile, connections
 from tests.dataset.files.support import assert_holds, everything_in, sample, sql, tree_of
 
 

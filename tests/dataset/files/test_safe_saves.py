@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from kdgui_storage import connections, transactions
 
 from kdgui import Dataset, progress
 from kdgui.dataset.files import FileChangedError, FileError, rows
 from kdgui.errors import CancelledError
+from kdgui_storage import connections, transactions
 from tests.dataset.files.support import assert_holds, everything_in, sample, sql, start_python, unprivileged
 
 
@@ -110,7 +110,7 @@ def test_opening_reports_progress_and_can_be_cancelled(saved, path, monkeypatch)
     fractions = []
     with progress.watch(fractions.append):
         Dataset.open(path)
-    assert len(fractions) > 5
+    assert len(set(fractions)) > 2
     assert fractions == pytest.approx(sorted(fractions))
     assert fractions[-1] == 1
     with progress.watch(cancel), pytest.raises(CancelledError):
