@@ -33,7 +33,7 @@ def add_probe(session: Session) -> None:
     verdict = session.verdict
     if verdict is None or session.probe is None:
         return
-    if verdict.probe is not session.probe or verdict.data.state is not session.data.state:
+    if not session.verdict_is_current:
         verdict = Verdict.reach(session.data, session.probe)  # The one on show is about to be replaced.
     point, label = verdict.probe, verdict.winner.name
     if session.edit(lambda dataset: dataset.insert([point], label)):

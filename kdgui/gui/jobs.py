@@ -44,6 +44,7 @@ class Jobs(QObject):
 
     changed = Signal()
     failed = Signal(object)  # An error of a job that has no handler of its own.
+    abandoned = Signal(str)  # The name of a job that was cancelled or failed, with none to take its place.
     _finished = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -135,6 +136,8 @@ class Jobs(QObject):
         self._advance(name)
         if job.ended:
             job.ended()
+        if (job.cancelled or job.error is not None) and not self.is_running(name):
+            self.abandoned.emit(name)
         if job.cancelled:
             return
         if job.error is not None:

@@ -65,6 +65,7 @@ class Session(QObject):
         super().__init__(parent)
         self.jobs = Jobs(self)
         self.jobs.failed.connect(self.failed)
+        self.jobs.abandoned.connect(self._drop_stale_verdict)
         self.dataset = blank_dataset() if dataset is None else dataset
         self.data = self.dataset.snapshot()
         self.view = View(self.data, self)
@@ -182,6 +183,16 @@ class Session(QObject):
             self.jobs.cancel("verdict")
             if self.verdict is not None:
                 self._set_verdict(None)
+
+    @property
+    def verdict_is_current(self) -> bool:
+        """On large data, the last verdict stays on show while the next is reached."""
+        verdict = self.verdict
+        return verdict is not None and verdict.probe is self.probe and verdict.data.state is self.data.state
+
+    def _drop_stale_verdict(self, job: str) -> None:
+        if job == "verdict" and not self.verdict_is_current:
+            self._set_verdict(None)
 
     def _set_verdict(self, verdict: Verdict | None) -> None:
         self.verdict = verdict

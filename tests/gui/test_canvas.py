@@ -164,6 +164,15 @@ def test_extreme_coordinates_can_be_shown_and_probed(session, user, size):
     assert session.verdict.winner.name == "b"
 
 
+def test_a_tree_that_is_one_long_chain_can_be_drawn(session, user):
+    chain = Dataset(features=["x", "y"], leaf_size=1, split="cycle", balance=False)
+    chain.insert(np.linspace((0, 0), (1, 1), 3_000), "a")
+    user.keys("Ctrl+1")
+    user.show(chain)
+    assert session.data.tree.depth == 3_000
+    assert user.color_at((0.35, 0.75)).tolist() != WHITE == user.color_at((-0.05, -0.05)).tolist()
+
+
 def test_the_dark_theme_reaches_the_canvas(user):
     user.choose("theme_dark")
     assert user.color_at((1.3, 1.3)).tolist() == channels([DARK.canvas])[0].tolist()

@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 
 from kdgui import Dataset, KdguiError, progress
 from kdgui.gui import jobs, status
+from kdgui.gui.layers.regions import RegionsLayer
 
 
 def until_cancelled():
@@ -62,6 +63,22 @@ def test_no_edit_slips_into_a_long_one_and_cancelling_changes_nothing(window, se
     session.jobs.cancel("edit")
     user.settle()
     assert (len(session.data), session.dataset.undo_text, session.locked) == (7, None, False)
+
+
+def test_cancelled_work_leaves_no_stale_answer_on_show(window, session, user, qtbot, monkeypatch):
+    user.show(Dataset(np.random.default_rng(0).random((30_000, 2)), "a"))
+    session.set_probe((0.5, 0.5))
+    user.settle()
+    layer = window.canvas.scene.layer(RegionsLayer)
+    assert None not in (layer.picture, session.verdict)
+    for slow in ("classify", "regions"):
+        monkeypatch.setattr(Dataset, slow, lambda *args, **options: until_cancelled())
+    user.keys("]")
+    qtbot.waitUntil(lambda: session.jobs.is_running("draft"))
+    for job in session.jobs.running:
+        session.jobs.cancel(job.name)
+    user.settle()
+    assert (layer.picture, session.verdict) == (None, None)
 
 
 def test_closing_waits_for_a_save(window, user, script, tmp_path, monkeypatch):

@@ -82,6 +82,7 @@ class RegionsLayer(Layer):
         self._asking = QTimer(self, singleShot=True, interval=0)
         self._asking.timeout.connect(self._ask)
         session.regions_loaded.connect(self.changed)
+        session.jobs.abandoned.connect(self._drop_stale_picture)
         session.replaced.connect(self._forget)
         session.display_changed.connect(self._stop_if_hidden)
 
@@ -137,6 +138,11 @@ class RegionsLayer(Layer):
     def _show(self, picture: Picture) -> None:
         self.picture = picture
         self.changed.emit()
+
+    def _drop_stale_picture(self, job: str) -> None:
+        if job == "draft" and self.picture and self.picture.request != self._wanted:
+            self.picture = None
+            self.changed.emit()
 
     def _stop_if_hidden(self) -> None:
         if not self.is_shown(self.session):
