@@ -1,7 +1,8 @@
 """The canvas at a million points: a whole frame beside a pyqtgraph scatter, and a click beside one at 1,000 points.
 
 Both sides paint real, visible widgets with plots of the same size. Regions are computed in the background, so they are
-left out of both measurements. Without a display, Qt's offscreen platform is used.
+left out of both measurements. A pan keeps the pixels that stay in view, while a zoom draws every point again. Without a
+display, Qt's offscreen platform is used.
 """
 
 import os
