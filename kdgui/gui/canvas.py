@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QWidget
 from kdgui.gui import icons
 from kdgui.gui.axes import MARGINS
 from kdgui.gui.hover import paint_hover
+from kdgui.gui.keyboard import Crosshairs
 from kdgui.gui.layers.points import PointsLayer
 from kdgui.gui.scene import Scene, in_plot
 from kdgui.gui.session import Session
@@ -42,6 +43,7 @@ class Canvas(QWidget):
         self.scene = Scene(session)
         self.tools = {kind.name: kind(session) for kind in TOOLS}
         self.tool = self.tools[TOOLS[0].name]
+        self.crosshairs = Crosshairs(session)
         self.pointer: Pointer | None = None
         self.hovered: Found | None = None
         self._pressed = False
@@ -63,6 +65,7 @@ class Canvas(QWidget):
             tool.changed.connect(self.update)
         session.class_changed.connect(self.update)
         session.replacing.connect(self.finish_stroke)
+        session.replacing.connect(lambda: self.crosshairs.hide())
         session.locking.connect(self.finish_stroke)
 
     def set_tool(self, name: str) -> None:
@@ -104,6 +107,7 @@ class Canvas(QWidget):
             self.scene.paint_overlays(painter, frame)
             with in_plot(painter, frame):
                 self.tool.paint(painter, frame, self.pointer)
+                self.crosshairs.paint(painter, frame, self.tool)
                 if self.hovered:
                     paint_hover(painter, frame, self.session, self.hovered)
         self.painted.emit()
@@ -170,7 +174,7 @@ class Canvas(QWidget):
         if self._pressed and _is_escape(event):
             self._pressed = False
             self.tool.cancel()
-        elif self._pressed or not self.tool.key(event):
+        elif self._pressed or not (self.tool.key(event) or self.crosshairs.key(event, self.tool)):
             super().keyPressEvent(event)
         self.update()
 
@@ -187,7 +191,8 @@ class Canvas(QWidget):
 
     def _track(self, event: QMouseEvent) -> Pointer:
         pixel = _pixel_at(event.position())
-        pointer = Pointer(pixel, self.session.view.points_at(pixel), event.modifiers())
+        pointer = Pointer(pixel, self.session.view.pointed_at(pixel), event.modifiers())
+        self.crosshairs.hide()
         self.pointer = pointer if self.session.view.viewport.contains(pixel) else None
         self.hovered = None
         self.update()

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QTabWidget, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QDockWidget, QTabWidget, QVBoxLayout, QWidget
 
 from kdgui.gui.panels import PANELS
 from kdgui.gui.panels.base import BOTTOM, LEFT, RIGHT, Panel
@@ -19,6 +19,7 @@ WIDTHS = {LEFT: 216, RIGHT: 320}
 class Docks:
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
+        self._offered: set[str] = set()
         self.panels = {kind.name: kind(window) for kind in PANELS}
         self.docks = {name: self._dock_for(panel) for name, panel in self.panels.items()}
         window.setTabPosition(RIGHT | BOTTOM, QTabWidget.TabPosition.North)
@@ -35,6 +36,13 @@ class Docks:
         self.docks[name].show()
         self.docks[name].raise_()
         self.panels[name].show()
+        self._window.commands.refresh()
+
+    def reveal_once(self, name: str) -> None:
+        """Bring up a panel that goes with another, unless the user has had it already and put it away."""
+        if name not in self._offered:
+            self._offered.add(name)
+            QTimer.singleShot(0, self._window, lambda: self.reveal(name))  # Not while Qt is laying out the docks.
 
     def is_shown(self, name: str) -> bool:
         return not self.docks[name].isHidden()
@@ -63,8 +71,24 @@ class Docks:
         dock = QDockWidget(panel.title, self._window)
         dock.setObjectName(panel.name)
         dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
-        dock.setTitleBarWidget(label(panel.title, "title") if panel.area == LEFT else QWidget())
-        dock.setWidget(panel)
+        dock.setTitleBarWidget(label(panel.title, "title") if panel.area == LEFT else _holding())
+        dock.setWidget(_holding(panel))
+        if panel.area == RIGHT:
+            panel.setMinimumWidth(WIDTHS[RIGHT])  # Room for all the tabs.
         # Qt keeps a dock behind another's tab "visible" but off screen. Hiding its panel lets that rest.
+        panel.hide()
         dock.visibilityChanged.connect(panel.setVisible)
         return dock
+
+
+def _holding(*panels: Panel) -> QWidget:
+    """A widget that keeps its size while its panel is hidden, so that changing tabs moves nothing."""
+    holder = QWidget()
+    layout = QVBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    for panel in panels:
+        policy = panel.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        panel.setSizePolicy(policy)
+        layout.addWidget(panel)
+    return holder

@@ -13,8 +13,12 @@ from kdgui.gui.layers.regions import RegionsLayer
 from kdgui.gui.panels import PANELS
 from kdgui.gui.panels.base import Panel
 from kdgui.gui.panels.classes import CLASS_KEYS, ClassesPanel
+from kdgui.gui.panels.points import PointsPanel
 from kdgui.gui.panels.probe import ProbePanel
+from kdgui.gui.panels.steps import StepsPanel
+from kdgui.gui.panels.tree import TreePanel
 from kdgui.gui.tables import actions as tables
+from kdgui.gui.teaching import pasting
 from kdgui.gui.theme import THEME_CHOICES
 from kdgui.gui.tools import TOOLS
 from kdgui.gui.tools.base import Tool
@@ -39,7 +43,7 @@ def _layer(layer: type[Layer]) -> Action:
 
 def _panel(panel: type[Panel]) -> Action:
     return Action(
-        f"panel_{panel.name}", panel.title, panel.tip, lambda w: w.docks.toggle(panel.name), panel.shortcut,
+        f"panel_{panel.name}", panel.title, panel.tip, lambda w: w.docks.toggle(panel.name), panel.shortcut, panel.icon,
         checked=lambda w: w.docks.is_shown(panel.name),
     )  # fmt: skip
 
@@ -109,6 +113,12 @@ EDIT = Menu("&Edit", [
            "Ctrl+Shift+Z; Ctrl+Y", "redo", enabled=lambda w: w.session.dataset.redo_text,
            current_text=lambda w: f"Redo {w.session.dataset.redo_text or ''}".strip()),
     SEPARATOR,
+    Action("copy_points", "Copy", "Copy the selected points, or else all, as a spreadsheet's rows",
+           lambda w: pasting.copy_points(w.session), "Ctrl+C", enabled=lambda w: len(w.session.data)),
+    Action("paste_points", "Paste", "Add points copied from a spreadsheet, or written as (2,3), (5,4)",
+           lambda w: pasting.paste_points(w.session), "Ctrl+V"),
+    Action("type_points", "Type Points", "Add points by their coordinates",
+           lambda w: w.docks.panel(PointsPanel).start_typing(), "Ctrl+T"),
     Action("copy_view", "Copy View", "Copy a picture of the view, with its legend", export.copy_view, "Ctrl+Shift+C"),
     SEPARATOR,
     Action("select_all", "Select All", "Select every point", lambda w: editing.select_all(w.session), "Ctrl+A",
@@ -131,6 +141,9 @@ VIEW = Menu("&View", [
     Action("equal_scale", "Equal Scale", "Give a unit the same length on both axes",
            lambda w: w.session.view.set_equal_scale(not w.session.view.equal_scale),
            checked=lambda w: w.session.view.equal_scale),
+    Action("snap", "Snap to Grid", "Place, move and classify at round coordinates",
+           lambda w: w.session.view.set_snapping(not w.session.view.snapping), "Ctrl+G",
+           checked=lambda w: w.session.view.snapping),
     Action("medians", "Slice at the Medians", "Put each hidden feature back at its median",
            lambda w: editing.slice_at_medians(w.session),
            enabled=lambda w: w.session.view.plane.hidden and len(w.session.data)),
@@ -171,6 +184,24 @@ PROBE = Menu("&Probe", [
     Action("fewer_k", "Fewer Neighbours", "Lower k by one", lambda w: editing.step_k(w.session, -1), "["),
 ])
 
+TREE = Menu("T&ree", [
+    Action("step_build", "Replay the Build", "Step through the median build",
+           lambda w: w.docks.panel(StepsPanel).start("build")),
+    Action("step_search", "Replay the Search", "Step through the search for the probe's neighbours",
+           lambda w: w.docks.panel(StepsPanel).start("search")),
+    Action("step_insert", "Follow an Insert", "Step along the path that a new point at the probe would take",
+           lambda w: w.docks.panel(StepsPanel).start("insert")),
+    SEPARATOR,
+    Action("play", "Play or Pause", "Play the steps", lambda w: w.docks.panel(StepsPanel).play(), "G"),
+    Action("step_forward", "Step Forward", "Go to the next step", lambda w: w.docks.panel(StepsPanel).step(1), "."),
+    Action("step_back", "Step Back", "Go to the step before", lambda w: w.docks.panel(StepsPanel).step(-1), ","),
+    SEPARATOR,
+    Action("rebuild", "Rebuild by Medians", "Build the balanced tree of these points",
+           lambda w: w.docks.panel(TreePanel).rebuild("median"), enabled=lambda w: len(w.session.data)),
+    Action("rebuild_by_insertion", "Rebuild in Insertion Order", "Insert the points one by one, with no balancing",
+           lambda w: w.docks.panel(TreePanel).rebuild("insertion"), enabled=lambda w: len(w.session.data)),
+])
+
 HELP = Menu("&Help", [
     Action("shortcuts", "Keys and Mouse", "List the shortcuts", show_shortcuts, "F1"),
     Action("about", "About kdgui", "The version and the credits", show_about),
@@ -183,10 +214,23 @@ MENUS = [
     Menu("&Tools", [*map(_tool, TOOLS)]),
     CLASSES,
     PROBE,
+    TREE,
     Menu("&Samples", _samples()),
     HELP,
 ]
 # fmt: on
 
-CAPTIONED = [*(tool.name for tool in TOOLS), "fit"]
-TOOLBAR = ["new", "open", "save", SEPARATOR, "undo", "redo", SEPARATOR, *(tool.name for tool in TOOLS), SPACE, "fit"]
+CAPTIONED = [*(tool.name for tool in TOOLS), "panel_diagram", "fit"]
+TOOLBAR = [
+    "new",
+    "open",
+    "save",
+    SEPARATOR,
+    "undo",
+    "redo",
+    SEPARATOR,
+    *(tool.name for tool in TOOLS),
+    SPACE,
+    "panel_diagram",
+    "fit",
+]

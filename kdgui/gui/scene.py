@@ -53,6 +53,10 @@ class Scene:
 
     def _paint_layers(self, painter: QPainter, frame: Frame, overlay: bool) -> None:
         for layer in self.layers.values():
-            if layer.overlay == overlay and layer.is_shown(self.session):
+            if (
+                layer.overlay == overlay
+                and layer.is_shown(self.session)
+                and layer.name not in self.session.display.covered
+            ):
                 with in_plot(painter, frame):
                     layer.paint(painter, frame)

@@ -31,6 +31,7 @@ class Display:
     layers: dict[str, bool] = field(default_factory=dict)  # Those switched from their default, by name.
     shading: bool = False
     split_depth: int | None = None  # How many levels of splits are drawn; None for all.
+    covered: frozenset[str] = frozenset()  # What a walkthrough keeps out of sight while it is on show.
 
 
 def blank_dataset() -> Dataset:

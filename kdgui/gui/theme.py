@@ -61,6 +61,7 @@ DARK = Theme(
     axis_colors=("#ee87a8", "#95a3f2"),
 )
 THEME_CHOICES = ("system", "light", "dark")
+GLOW = "#f5b50a"  # Where an algorithm is at work. It stands out in both themes.
 
 
 def chosen_theme(choice: str) -> Theme:

@@ -10,10 +10,11 @@ from kdgui.dataset.dataset import Dataset
 from kdgui.index.layout import Floats
 from kdgui.limits import MAX_COORDINATE
 from kdgui.render.plane import Axes, Plane
-from kdgui.render.ticks import round_to_pixel
+from kdgui.render.ticks import round_step, round_to_pixel
 from kdgui.render.viewport import Viewport
 
 MOST_UNEQUAL_RANGES = 3.0  # Beyond this ratio, equal scales would squeeze the points into a strip.
+LEAST_GRID_PIXELS = 14
 BLANK_BOX = (np.array([0.5, 0.5]), np.array([9.5, 9.5]))
 
 
@@ -24,6 +25,7 @@ class View(QObject):
     def __init__(self, data: Dataset, parent: QObject) -> None:
         super().__init__(parent)
         self.viewport = Viewport()
+        self.snapping = False
         self._fitted: tuple[Floats, Floats] | None = None
         self.plane_changed.connect(self.changed)
         self.start_over(data)
@@ -55,6 +57,22 @@ class View(QObject):
         """The points of the slice that lie under one pixel or many."""
         flat = round_to_pixel(self.viewport.to_data(pixels), self.viewport.pixel)
         return self.plane.lift(flat.clip(-MAX_COORDINATE, MAX_COORDINATE))
+
+    def pointed_at(self, pixel: Floats) -> Floats:
+        """The point that a click means."""
+        return self.plane.lift(self.on_grid(self.viewport.to_data(pixel))) if self.snapping else self.points_at(pixel)
+
+    @property
+    def grid_steps(self) -> Floats:
+        return np.array([round_step(LEAST_GRID_PIXELS * size) for size in self.viewport.pixel])
+
+    def on_grid(self, flat: Floats) -> Floats:
+        nearest = np.round(flat / self.grid_steps) * self.grid_steps
+        return round_to_pixel(nearest, self.viewport.pixel).clip(-MAX_COORDINATE, MAX_COORDINATE)
+
+    def set_snapping(self, snapping: bool) -> None:
+        self.snapping = snapping
+        self.changed.emit()
 
     def fit(self) -> None:
         self._fitted = self._bounds()

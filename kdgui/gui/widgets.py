@@ -6,12 +6,29 @@ from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QFormLayout, QLabel, QSlider, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QComboBox,
+    QFormLayout,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QSlider,
+    QTableView,
+    QWidget,
+)
 
 from kdgui.errors import BadArgumentError
 from kdgui.limits import MAX_COORDINATE
 
 ROW_HEIGHT = 24
+# Each arrow key's steps to the right and down.
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -65,6 +82,13 @@ def combo_box(choices: Iterable[tuple[str, object]], tip: str, chosen: Callable[
     return box
 
 
+def push_button(text: str, tip: str, clicked: Callable[[], object]) -> QPushButton:
+    button = QPushButton(text)
+    button.setToolTip(tip)
+    button.clicked.connect(lambda: clicked())
+    return button
+
+
 def slider(low: int, high: int, value: int, tip: str) -> QSlider:
     widget = QSlider(Qt.Orientation.Horizontal)
     widget.setRange(low, high)
@@ -79,6 +103,14 @@ def form_layout(parent: QWidget | None = None) -> QFormLayout:
     form.setVerticalSpacing(5)
     form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     return form
+
+
+def row_of(wide: QWidget, *others: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout()
+    row.addWidget(wide, stretch=1)
+    for widget in others:
+        row.addWidget(widget)
+    return row
 
 
 def compact_table() -> QTableView:

@@ -13,7 +13,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, Qt
 from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTabBar
 
 from kdgui.dataset.samples import SAMPLES
 from kdgui.gui import dialogs
@@ -90,6 +90,14 @@ class User:
         """Choose a menu entry by its action's name."""
         assert self.window.commands.actions[action].isEnabled()
         self.window.commands.actions[action].trigger()
+
+    def open_tab(self, title):
+        for bar in self.window.findChildren(QTabBar):
+            for index in range(bar.count()):
+                if bar.isVisible() and bar.tabText(index) == title:
+                    QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+        self.settle()
+        assert self.window.docks.panels[title.lower()].isVisible()
 
     def press(self, place, button=LEFT, modifiers=NO_KEYS):
         self.canvas.setFocus()

@@ -30,7 +30,7 @@ class ProbeLayer(Layer):
         painter.drawEllipse(center, RADIUS, RADIUS)
         for tick in (QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)):
             painter.drawLine(center + tick * RADIUS, center + tick * (RADIUS + 4))
-        if verdict:
+        if verdict and "verdict" not in self.session.display.covered:
             draw_marker(painter, center, verdict.winner, 5)
             # Above the ball where it is small, so that the card hides no neighbour.
             reach = abs(frame.pixels_of(verdict.neighbors) - pixel).max()

@@ -23,10 +23,15 @@ class SplitsLayer(Layer):
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         version, depth = self.session.data.tree.version, self.session.display.split_depth
-        least_cell = LEAST_CELL_AMONG_FEW if version.size <= FEW_POINTS else LEAST_CELL_AMONG_MANY
-        lines = split_lines(version, frame.plane, frame.viewport, version.depth if depth is None else depth, least_cell)
+        levels = version.depth if depth is None else depth
+        lines = split_lines(version, frame.plane, frame.viewport, levels, least_cell(version.size))
         if len(lines):
             paint_split_lines(painter, frame, lines)
+
+
+def least_cell(points: int) -> int:
+    """The size in pixels of the smallest cell whose split is drawn."""
+    return LEAST_CELL_AMONG_FEW if points <= FEW_POINTS else LEAST_CELL_AMONG_MANY
 
 
 def paint_split_lines(painter: QPainter, frame: Frame, lines: Floats) -> None:

@@ -21,6 +21,7 @@ class Panel(QFrame):
     title = ""
     tip = ""
     shortcut = ""
+    icon = ""
     area = RIGHT
     shown_at_first = True
 

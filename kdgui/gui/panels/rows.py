@@ -21,6 +21,7 @@ class Column:
     edit: Callable[[int, str], object] | None = None
     numeric: bool = False
     muted: bool = False
+    exact: Callable[[int], str] | None = None  # What an editor starts from, where `text` is rounded.
 
 
 class RowsModel(QAbstractTableModel):
@@ -62,7 +63,7 @@ class RowsModel(QAbstractTableModel):
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
         column = self._columns[index.column()]
-        if column.edit and value != column.text(index.row()):
+        if column.edit and value != (column.exact or column.text)(index.row()):
             column.edit(index.row(), value)
         return True
 
@@ -77,7 +78,7 @@ _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
 _ROLES: dict[int, Callable[[Column, int], Any]] = {
     Qt.ItemDataRole.DisplayRole.value: lambda column, row: column.text(row),
-    Qt.ItemDataRole.EditRole.value: lambda column, row: column.text(row),
+    Qt.ItemDataRole.EditRole.value: lambda column, row: (column.exact or column.text)(row),
     Qt.ItemDataRole.ToolTipRole.value: lambda column, row: plain_tip(column.text(row)),
     Qt.ItemDataRole.DecorationRole.value: lambda column, row: column.icon(row) if column.icon else None,
     Qt.ItemDataRole.ForegroundRole.value: lambda column, row: QPalette().placeholderText() if column.muted else None,

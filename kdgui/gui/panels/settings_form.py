@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox, QWidget
 
 from kdgui.gui.session import Session
-from kdgui.gui.widgets import combo_box, form_layout, label, slider
+from kdgui.gui.widgets import combo_box, form_layout, label, row_of, slider
 from kdgui.limits import MAX_POINTS
 
 SLIDER_MOST_K = 50
@@ -59,9 +59,9 @@ class SettingsForm(QWidget):
         self.note = label(role="warning", wrap=True)
 
         form = form_layout(self)
-        form.addRow("k", _side_by_side(self.k_slider, self.k))
+        form.addRow("k", row_of(self.k_slider, self.k))
         for name, box in self.choices.items():
-            form.addRow(CHOICES[name][0], _side_by_side(box, self.p) if name == "metric" else _side_by_side(box))
+            form.addRow(CHOICES[name][0], row_of(box, self.p) if name == "metric" else row_of(box))
         form.addRow(self.note)
 
     def refresh(self) -> None:
@@ -85,11 +85,3 @@ class SettingsForm(QWidget):
             self.refresh()  # Puts the control back if the change was refused.
 
         return configure
-
-
-def _side_by_side(wide: QWidget, *others: QWidget) -> QHBoxLayout:
-    row = QHBoxLayout()
-    row.addWidget(wide, stretch=1)
-    for widget in others:
-        row.addWidget(widget)
-    return row

@@ -41,7 +41,7 @@ class ViewPanel(Panel):
         self._form.addRow("Up", self.axes[1])
         self._form.addRow("Depth", depth_row)
 
-        names = [f"layer_{layer.name}" for layer in LAYERS if layer.title] + ["shading", "equal_scale"]
+        names = [f"layer_{layer.name}" for layer in LAYERS if layer.title] + ["shading", "equal_scale", "snap"]
         self.switches = {name: window.commands.check_box(name) for name in names}
         grid = QGridLayout()
         grid.setSpacing(5)

@@ -19,6 +19,8 @@ class MoveTool(StrokeTool):
         found = point_under(session, pointer.pixel)
         if found is None:
             return
+        if session.view.snapping:  # The gripped point then lands on the grid, wherever it began.
+            self._grip = found.points[0]
         if found.ids[0] not in session.selection:
             self._ids, self._points = found.ids, found.points
         elif len(session.selection) <= TRACKED_SELECTION:

@@ -1,0 +1,1 @@
+"""The tree and its algorithms in words and diagrams, without Qt."""

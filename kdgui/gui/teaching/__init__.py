@@ -1,0 +1,1 @@
+"""The parts behind the Steps, Tree, Diagram and Points panels."""
