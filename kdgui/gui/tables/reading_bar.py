@@ -56,10 +56,10 @@ class ReadingBar(QWidget):
             if box.currentIndex() == 0:
                 index = box.findData(value)
                 box.setItemText(0, f"{AUTO} ({box.itemText(index)})" if index > 0 else AUTO)
-        self._show(self.sheet, bool(table.sheets))
         self._show(self.header, found.header_row is not None)
         for control in (self.separator, self.encoding):
             self._show(control, found.separator is not None)
+        self._show(self.sheet, bool(table.sheets))  # Last, or the row would widen the dialog for a moment.
 
     def _choice(self, title: str, choices: dict[str, str], tip: str) -> QComboBox:
         box = combo_box([(AUTO, None), *choices.items()], tip, lambda _: self.changed.emit())

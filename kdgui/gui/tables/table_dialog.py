@@ -131,6 +131,7 @@ class TableDialog(QDialog):
         self.skipped.show(skipped, ("Line", "Column", "Value", "Reason") if found else ())
         self.tabs.setTabText(1, f"{self.skipped_title} ({len(skipped):,})")
         self.summary.setPlainText("\n".join(self.describe(plan, found)) if found else "")
+        self.summary.setVisible(found is not None)
         self.problem.setText(plan.problem or "")
         self.problem.setVisible(plan.problem is not None)
         self.go.setEnabled(plan.problem is None)
