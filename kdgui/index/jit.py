@@ -9,7 +9,7 @@ import hashlib
 import inspect
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
@@ -127,7 +127,10 @@ def _dispatcher_for(function: Callable[..., Any]) -> Any:
 
     usual_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(cache_folder(Path(inspect.getfile(function)).parent))
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     try:
-        return numba.njit(nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+        with suppress(RuntimeError):  # With nowhere to write, each process compiles for itself.
+            dispatcher.enable_caching()
     finally:
         numba.config.CACHE_DIR = usual_folder
+    return dispatcher
