@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from kdgui.explain.words import is_left
+from kdgui.index.layout import Version
 from kdgui.index.node import Node
 from kdgui.render.plane import Plane
 
@@ -20,31 +20,29 @@ class Cells:
     """Remembers each cell, so that in a very deep tree a node's neighbour costs one step and not the whole path."""
 
     def __init__(self) -> None:
-        self._plane: Plane | None = None
-        self._known: dict[Node, Cell] = {}
+        self._subject: tuple[Version, Plane] | None = None
+        self._known: dict[int, Cell] = {}
 
     def forget(self) -> None:
-        self._known = {}
+        self._subject, self._known = None, {}
 
-    def of(self, node: Node, plane: Plane) -> Cell:
-        if plane != self._plane or len(self._known) > MOST_REMEMBERED:
-            self._plane, self._known = plane, {}
-        unknown = []
-        while node.parent is not None and node not in self._known:
-            unknown.append(node)
+    def of(self, node: Node, version: Version, plane: Plane) -> Cell:
+        if (version, plane) != self._subject or len(self._known) > MOST_REMEMBERED:
+            self._subject, self._known = (version, plane), {}
+        path = [node.index]
+        while node.parent is not None and node.index not in self._known:
             node = node.parent
-        cell = self._known.get(node, Cell())
-        for child in reversed(unknown):
-            cell = self._known[child] = narrowed(cell, node, is_left(child), plane)
-            node = child
+            path.append(node.index)
+        cell = self._known.get(node.index, Cell())
+        if len(path) > 1:
+            parents = version.arena.arrays.nodes[path[:0:-1]][["axis", "split", "left"]].tolist()
+            for (axis, split, left), child in zip(parents, path[-2::-1], strict=True):
+                cell = self._known[child] = narrowed(cell, axis, split, child == left, plane)
         return cell
 
 
-def narrowed(cell: Cell, node: Node, to_left: bool, plane: Plane) -> Cell:
-    """One side of the cell of a node that splits."""
-    axis, split = node.axis, node.split
-    assert axis is not None
-    assert split is not None
+def narrowed(cell: Cell, axis: int, split: float, to_left: bool, plane: Plane) -> Cell:
+    """One side of a cell that is split."""
     if axis not in plane.axes:
         return Cell(cell.low, cell.high, cell.in_slice and (plane.through[axis] < split) == to_left)
     corner = cell.high if to_left else cell.low

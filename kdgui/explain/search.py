@@ -4,6 +4,8 @@ import math
 from bisect import bisect_right
 from itertools import accumulate
 
+import numpy as np
+
 from kdgui.dataset.dataset import Dataset
 from kdgui.errors import BadArgumentError
 from kdgui.explain.walkthrough import Moment, Standing, Walkthrough, comparison
@@ -26,6 +28,7 @@ from kdgui.render.ticks import count_text, point_text
 MOST_K = 500
 MOST_MEASURED = 50_000
 MOST_VISITS_LISTED = 14
+SURROUNDINGS = 2.5  # In radii.
 
 
 class SearchWalkthrough(Walkthrough):
@@ -102,6 +105,11 @@ class SearchWalkthrough(Walkthrough):
         if self._skipped.get(node.index, math.inf) <= step:
             return Standing.SKIPPED
         return Standing.REACHED if self._entered.get(node.index, math.inf) <= step else Standing.WAITING
+
+    def extent(self, step: int) -> Floats:
+        """Around the final ball."""
+        reach = SURROUNDINGS * self.trace.distances[-1] / self.axis_weights
+        return np.array([self.probe - reach, self.probe + reach]) if reach.all() else super().extent(step)
 
     def tally(self, step: int) -> str:
         entries = self._entries[: bisect_right(self._entries, step)]

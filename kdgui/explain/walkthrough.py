@@ -52,6 +52,11 @@ class Walkthrough:
         """Of the node itself. Those below a skipped node count as waiting."""
         raise NotImplementedError
 
+    def extent(self, step: int) -> Floats:
+        """The low and high corners of what is worth a closer look: the points of the step's node and its sibling."""
+        version, node = self.data.tree.version, self.moment(step).node
+        return version.arena.arrays.boxes[version.root if node is None else (node.parent or node).index].T
+
     def tally(self, step: int) -> str:
         """The running account, such as the best points so far."""
         return ""

@@ -90,5 +90,6 @@ def _holding(*panels: Panel) -> QWidget:
         policy = panel.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         panel.setSizePolicy(policy)
+        holder.setSizePolicy(policy)
         layout.addWidget(panel)
     return holder

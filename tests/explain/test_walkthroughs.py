@@ -144,7 +144,7 @@ def test_an_insert_lands_where_the_walkthrough_says(data, point):
 def test_cells_are_the_nodes_own_seen_in_the_plane(data, through):
     plane, cells = Plane.containing(through, (2, 0)), Cells()
     for node in reversed(nodes_of(data.tree.root)):
-        (low, high), cell = node.cell, cells.of(node, plane)
+        (low, high), cell = node.cell, cells.of(node, data.tree.version, plane)
         assert (cell.low, cell.high) == (tuple(low[[2, 0]]), tuple(high[[2, 0]]))
         assert cell.in_slice == (low[1] <= through[1] < high[1])
 

@@ -124,7 +124,8 @@ class Matrix(QWidget):
             recall = QRectF(grid.right(), box.top(), self.width() - grid.right(), box.height())
             precision = QRectF(box.left(), grid.bottom() + 2, box.width(), line)
             _write_first_that_fits(painter, recall, _forms(self._recall[index], self.counts[index].any()), RIGHT)
-            _write_first_that_fits(painter, precision, _forms(self._precision[index], self.counts[:, index].any()))
+            forms = _forms(self._precision[index], self.counts[:, index].any())
+            _write_first_that_fits(painter, precision, forms if len(self.counts) <= FEW_CLASSES else forms[-1:])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (cell := self._cell_at(event.position())):
@@ -163,7 +164,7 @@ class Matrix(QWidget):
             min(names, self.width() * (0.28 if few else 0.2)),
             metrics.horizontalAdvance("Precision " if few else "Prec."),
         )
-        right = metrics.horizontalAdvance("99.5% " if few else "100")
+        right = metrics.horizontalAdvance("99.5% " if few else "100%")
         return QRectF(self.rect()).adjusted(left, 2 * metrics.height() + 2, -right - 2, -metrics.height() - 3)
 
 

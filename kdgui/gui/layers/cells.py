@@ -10,6 +10,7 @@ from kdgui.gui.drawing import box_rectangle, pen
 from kdgui.gui.layers.base import Frame, Layer
 from kdgui.gui.layers.selection import mark_points
 from kdgui.gui.session import Session
+from kdgui.gui.teaching.stepper import Stepper
 from kdgui.gui.theme import translucent
 
 
@@ -23,7 +24,7 @@ class CellsLayer(Layer):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.cells = Cells()
+        self.cells, self._stepper = Cells(), Stepper.of(session)
         session.node_changed.connect(self.changed)
         session.data_changed.connect(lambda: self.cells.forget())
 
@@ -31,7 +32,7 @@ class CellsLayer(Layer):
         session, accent = self.session, frame.theme.accent
         for node, width, opacity in ((session.selected_node, 2.5, 0.12), (session.hovered_node, 1.5, 0.07)):
             if node is not None:
-                cell = self.cells.of(node, frame.plane)
+                cell = self.cells.of(node, self._stepper.data.tree.version, frame.plane)
                 painter.setPen(pen(accent, width, Qt.PenStyle.SolidLine if cell.in_slice else Qt.PenStyle.DashLine))
                 painter.setBrush(translucent(accent, opacity))
                 painter.drawRect(cell_rectangle(frame, cell))

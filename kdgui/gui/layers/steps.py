@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QBrush, QPainter
 
 from kdgui.explain.build import BuildWalkthrough
-from kdgui.explain.cells import Cells, narrowed
+from kdgui.explain.cells import Cell, Cells, narrowed
 from kdgui.explain.insert import InsertWalkthrough
 from kdgui.explain.search import SearchWalkthrough
 from kdgui.explain.walkthrough import Moment
@@ -24,6 +24,7 @@ from kdgui.gui.teaching.stepper import Stepper
 from kdgui.gui.theme import GLOW, translucent
 from kdgui.gui.verdict import exponent
 from kdgui.index.layout import Floats
+from kdgui.index.node import Node
 from kdgui.render.outlines import spokes
 from kdgui.render.splits import DEPTH, POSITION, SIDE, START, STOP, split_lines
 
@@ -48,19 +49,22 @@ class StepsLayer(Layer):
             return
         self._paint_skipped(painter, frame, moment)
         if moment.node:
-            cell = self._cells.of(moment.node, frame.plane)
+            cell = self._cell_of(moment.node, frame)
             if isinstance(walkthrough, InsertWalkthrough) and self.stepper.step == walkthrough.last:
                 end = moment.node
-                if end.split is not None:
-                    cell = narrowed(cell, end, bool(walkthrough.point[end.axis] < end.split), frame.plane)
+                if end.axis is not None and end.split is not None:
+                    cell = narrowed(cell, end.axis, end.split, walkthrough.point[end.axis] < end.split, frame.plane)
             painter.setPen(pen(GLOW, 2.5, Qt.PenStyle.SolidLine if cell.in_slice else Qt.PenStyle.DashLine))
             painter.setBrush(translucent(GLOW, 0.16))
             painter.drawRect(cell_rectangle(frame, cell))
         if isinstance(walkthrough, BuildWalkthrough):
             self._paint_built(painter, frame, walkthrough)
 
+    def _cell_of(self, node: Node, frame: Frame) -> Cell:
+        return self._cells.of(node, self.stepper.data.tree.version, frame.plane)
+
     def _paint_skipped(self, painter: QPainter, frame: Frame, moment: Moment) -> None:
-        cells = (self._cells.of(node, frame.plane) for node in moment.skipped[-MOST_HATCHED:])
+        cells = (self._cell_of(node, frame) for node in moment.skipped[-MOST_HATCHED:])
         boxes = [cell_rectangle(frame, cell) for cell in cells if cell.in_slice]
         painter.setPen(Qt.PenStyle.NoPen)
         hatching = QBrush(translucent(frame.theme.muted, 0.5), Qt.BrushStyle.BDiagPattern)
@@ -76,7 +80,7 @@ class StepsLayer(Layer):
         x, y = np.where(lines[:, SIDE] == 0, (lines[:, POSITION], along), (along, lines[:, POSITION]))
         built = np.zeros(len(lines), bool)
         for node, with_subtree in build.built_by(self.stepper.step):
-            cell = self._cells.of(node, frame.plane)
+            cell = self._cell_of(node, frame)
             if cell.in_slice:
                 box = cell_rectangle(frame, cell).adjusted(-1e-6, -1e-6, 1e-6, 1e-6)
                 inside = (box.left() <= x) & (x <= box.right()) & (box.top() <= y) & (y <= box.bottom())

@@ -54,7 +54,9 @@ class DiagramPanel(Panel):
         self.copy = _button("Copy as Text", "Copy the whole tree as indented text")
         self.export = _button("Export…", "Save the diagram as SVG or PNG, or the whole tree as indented text")
         close = _button("✕", "Hide the diagram (D)")
-        self.copy.clicked.connect(lambda: copy_lines(session, outline(self._data), len(self._data), "the tree"))
+        self.copy.clicked.connect(
+            lambda: copy_lines(session, outline(self.stepper.data), len(self.stepper.data), "the tree")
+        )
         self.export.clicked.connect(self._export)
         close.clicked.connect(lambda: window.commands.actions["panel_diagram"].trigger())
 
@@ -83,18 +85,13 @@ class DiagramPanel(Panel):
         self._drop_nodes()
 
     def refresh(self) -> None:
-        data, before = self._data, self.diagram.data
+        data, before = self.stepper.data, self.diagram.data
         if before is None or data.tree.version is not before.tree.version:
             self._drop_nodes()
             self._show_size(data)
         self.diagram.show_tree(data, self.stepper.moment.node or self.session.selected_node)
         for button in (self.copy, self.export):
             button.setEnabled(len(data) > 0)
-
-    @property
-    def _data(self) -> Dataset:
-        """While a build is replayed, the tree on show is not the session's."""
-        return self.stepper.walkthrough.data if self.stepper.walkthrough else self.session.data
 
     def _drop_nodes(self) -> None:
         self.session.jobs.cancel(FINDING)
@@ -103,7 +100,7 @@ class DiagramPanel(Panel):
 
     def _show_size(self, data: Dataset) -> None:
         def show(nodes: int | None) -> None:
-            if data.tree.version is self._data.tree.version:
+            if data.tree.version is self.stepper.data.tree.version:
                 counted = "" if nodes is None else f" in {count_text(nodes, 'node')}"
                 self.summary.setText(f"Tree of {count_text(len(data), 'point')}{counted}, depth {data.tree.depth:,}")
 
@@ -113,16 +110,16 @@ class DiagramPanel(Panel):
     def _follow_nodes(self) -> None:
         before, self._selected = self._selected, self.session.selected_node
         if self.isVisible() and self._selected not in (None, before):
-            self.diagram.show_tree(self._data, self._selected)
+            self.diagram.show_tree(self.stepper.data, self._selected)
         self.diagram.viewport().update()
 
     def _follow_selection(self) -> None:
         self.session.jobs.cancel(FINDING)
         if self.isVisible() and len(self.session.selection) == 1:
-            tree, point = self._data.tree, int(self.session.selection[0])
+            tree, point = self.stepper.data.tree, int(self.session.selection[0])
 
             def select(node: Node) -> None:
-                if tree.version is self._data.tree.version:
+                if tree.version is self.stepper.data.tree.version:
                     self.session.select_node(node)
 
             self.session.jobs.start(FINDING, lambda: tree.node_of(point), select)
@@ -135,12 +132,13 @@ class DiagramPanel(Panel):
         if found:
             place = self._deepest_place(found.points[0], int(found.ids[0]))
         elif pointer and self.stepper.walkthrough is None and self._canvas.tool.names_hovered_point:
-            place = self._deepest_place(pointer.point, self._data.next_id)
+            place = self._deepest_place(pointer.point, self.stepper.data.next_id)
         self.session.hover_node(place.node if place else None)
 
     def _deepest_place(self, point: Floats, point_id: int) -> Place | None:
         place, plane = self.diagram.places[0], self.session.view.plane
-        cell, flat = self._canvas.scene.layer(CellsLayer).cells.of(place.node, plane), plane.project(point)
+        cell = self._canvas.scene.layer(CellsLayer).cells.of(place.node, self.stepper.data.tree.version, plane)
+        flat = plane.project(point)
         if np.any(flat < cell.low) or np.any(flat > cell.high):
             return None
         while not is_bucket(place.node) and place.node.ids[0] != point_id:
@@ -154,7 +152,7 @@ class DiagramPanel(Panel):
         path = dialogs.choose_file_to_save(self, "Export Tree", f"{self.main.document.stem} tree", KINDS)
         if path is None:
             return
-        session, data = self.session, self._data
+        session, data = self.session, self.stepper.data
 
         def say(_: object = None) -> None:
             session.said.emit(f"Exported {path.name}.")
@@ -168,7 +166,7 @@ class DiagramPanel(Panel):
             say()
 
     def _write_picture(self, path: Path) -> None:
-        drawing = Drawing(self.session, self.stepper, self._data, self.diagram.places, self.font())
+        drawing = Drawing(self.session, self.stepper, self.stepper.data, self.diagram.places, self.font())
         drawing.fit(QSize(0, 10**6))  # No wider than it must be, and as tall as looks well.
         page = QRectF(QRect(QPoint(), drawing.size))
 

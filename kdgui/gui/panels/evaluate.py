@@ -122,8 +122,8 @@ class EvaluatePanel(Panel):
             self.best.setEnabled(not evaluator.busy)
         elif evaluator.reports:
             metric, k = best_choice(evaluator.reports, chosen)
-            adopted = (metric, k) == (chosen, evaluator.k)
-            self.best.setText("This is the best choice" if adopted else f"Use the Best: k = {k:,}, {metric.title()}")
+            adopted = evaluator.reports[metric].correct[k] == evaluator.reports[chosen].correct[evaluator.k]
+            self.best.setText("No other choice does better" if adopted else f"Use the Best: k = {k:,}, {metric.title()}")
             self.best.setEnabled(not adopted)
 
     def _adopt_best_or_resume(self) -> None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
+from PySide6.QtWidgets import QAbstractScrollArea, QToolTip, QWidget
 
 from kdgui.dataset.dataset import Dataset
 from kdgui.explain.layout import Place, lay_out
@@ -27,6 +27,7 @@ class Diagram(QAbstractScrollArea):
         self._focus: Node | None = None
         self._unfolded: dict[int, bool] = {}
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
+        self.setCornerWidget(QWidget())
         self.setAccessibleName("Tree diagram")
         self.viewport().setMouseTracking(True)
         for bar in (self.horizontalScrollBar(), self.verticalScrollBar()):
@@ -159,4 +160,6 @@ class Diagram(QAbstractScrollArea):
         across, down = self.horizontalScrollBar(), self.verticalScrollBar()
         for bar, start, stop in ((across, box.left(), box.right()), (down, box.top(), box.bottom())):
             nearest = min(max(bar.value(), stop - bar.pageStep()), start)
-            bar.setValue(round((start + stop - bar.pageStep()) / 2 if centered else nearest))
+            # A node that was off to one side comes to the middle, where its relatives are in sight too.
+            to_middle = centered or (bar is across and nearest != bar.value())
+            bar.setValue(round((start + stop - bar.pageStep()) / 2 if to_middle else nearest))

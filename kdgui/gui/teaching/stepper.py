@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from kdgui.dataset.dataset import Dataset
 from kdgui.errors import KdguiError
 from kdgui.explain.build import BuildWalkthrough
 from kdgui.explain.insert import InsertWalkthrough
@@ -49,6 +50,11 @@ class Stepper(QObject):
         return session.findChild(cls) or cls(session)
 
     @property
+    def data(self) -> Dataset:
+        """Whose tree is on show. While a build is replayed, it is not the session's."""
+        return self.walkthrough.data if self.walkthrough else self._session.data
+
+    @property
     def playing(self) -> bool:
         return self._player.isActive()
 
@@ -75,6 +81,12 @@ class Stepper(QObject):
         else:
             self._player.start()
             self._go(0 if self.step == self.walkthrough.last else self.step + 1)
+
+    def zoom_to_step(self) -> None:
+        if self.walkthrough:
+            view = self._session.view
+            low, high = view.plane.project(self.walkthrough.extent(self.step))
+            view.look(view.viewport.fitted(low, high, view.equal_scale))
 
     def _start_over(self) -> None:
         self._was_at_end, self._bookmark = False, (None, 0)

@@ -32,6 +32,7 @@ class Transport(QWidget):
             ("play", "Play or pause (G)", stepper.play_or_pause),
             ("forward", "Step forward (.)", lambda: stepper.go_to(stepper.step + 1)),
             ("last", "Go to the end", lambda: stepper.go_to(sys.maxsize)),
+            ("zoom", "Zoom to the action. F shows all the points again", stepper.zoom_to_step),
         ]:
             button = self.buttons[name] = QToolButton()
             button.setAutoRepeat(name in ("back", "forward"))

@@ -157,3 +157,6 @@ def test_a_large_search_is_recorded_in_the_background_and_can_be_cancelled(sessi
     user.settle()
     press(panel, "last")
     assert panel.sentence.text().endswith("of 2,000 points.")
+    press(panel, "zoom")
+    viewport = session.view.viewport
+    assert 2 * session.verdict.radius < np.min(viewport.high - viewport.low) < 0.3
