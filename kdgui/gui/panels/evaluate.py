@@ -123,7 +123,9 @@ class EvaluatePanel(Panel):
         elif evaluator.reports:
             metric, k = best_choice(evaluator.reports, chosen)
             adopted = evaluator.reports[metric].correct[k] == evaluator.reports[chosen].correct[evaluator.k]
-            self.best.setText("No other choice does better" if adopted else f"Use the Best: k = {k:,}, {metric.title()}")
+            self.best.setText(
+                "No other choice does better" if adopted else f"Use the Best: k = {k:,}, {metric.title()}"
+            )
             self.best.setEnabled(not adopted)
 
     def _adopt_best_or_resume(self) -> None:

@@ -2,7 +2,7 @@
 
 import sys
 
-from PySide6.QtCore import QSignalBlocker, QSize
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from kdgui.gui.icons import ICON_SIZE, icon
@@ -37,6 +37,7 @@ class Transport(QWidget):
             button = self.buttons[name] = QToolButton()
             button.setAutoRepeat(name in ("back", "forward"))
             button.setIconSize(QSize(ICON_SIZE + 4, ICON_SIZE + 4))
+            button.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # Or the next "." is typed into the probe's field.
             button.setToolTip(tip)
             button.setAccessibleName(tip)
             button.clicked.connect(act)

@@ -73,6 +73,14 @@ def test_playing_pauses_and_stops_at_the_end(qtbot, user, panel):
     assert panel.counter.text() == "Step 17 of 17"
 
 
+def test_the_keys_step_on_after_a_typed_probe_and_a_click(user, panel):
+    user.keys("Ctrl+L")
+    user.type_into(QApplication.focusWidget(), "1")
+    press(panel, "forward")
+    user.keys(".", ".", ",")
+    assert panel.stepper.step == 2
+
+
 def test_the_slider_and_the_log_scrub(panel):
     slider = panel.transport.slider
     QTest.mousePress(slider, LEFT, pos=QPoint(7, slider.height() // 2))
