@@ -88,6 +88,7 @@ def _holding(*panels: Panel) -> QWidget:
     layout.setContentsMargins(0, 0, 0, 0)
     for panel in panels:
         policy = panel.sizePolicy()
+        holder.setSizePolicy(policy)
         policy.setRetainSizeWhenHidden(True)
         panel.setSizePolicy(policy)
         holder.setSizePolicy(policy)
