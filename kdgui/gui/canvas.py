@@ -66,6 +66,7 @@ class Canvas(QWidget):
         session.class_changed.connect(self.update)
         session.replacing.connect(self.finish_stroke)
         session.replacing.connect(lambda: self.crosshairs.hide())
+        session.replacing.connect(self._forget_pointer)  # It has the old dataset's features.
         session.locking.connect(self.finish_stroke)
 
     def set_tool(self, name: str) -> None:
@@ -179,9 +180,7 @@ class Canvas(QWidget):
         self.update()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.pointer = self.hovered = None
-        self.update()
-        self.pointer_moved.emit()
+        self._forget_pointer()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         # Whatever took the focus will take the button's release too.
@@ -198,6 +197,11 @@ class Canvas(QWidget):
         self.update()
         self.pointer_moved.emit()
         return pointer
+
+    def _forget_pointer(self) -> None:
+        self.pointer = self.hovered = None
+        self.update()
+        self.pointer_moved.emit()
 
     def _zoom(self, factor: float, position: QPointF) -> None:
         if not self._pressed and factor > 0:

@@ -137,6 +137,12 @@ def test_hovering_names_the_point(window, session, user, seven):
     assert window.canvas.hovered is None
 
 
+def test_the_pointer_does_not_outlive_its_dataset(window, user, seven):
+    user.move((13, 15))
+    user.open_sample("penguins")
+    assert (window.canvas.pointer, window.status.position.text()) == (None, "")
+
+
 def test_the_wheel_zooms_about_the_pointer_and_drags_pan(session, user, seven):
     fitted, position = session.view.viewport, user.position((13, 15))
     user.scroll((13, 15), 3)
