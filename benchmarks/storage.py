@@ -47,6 +47,8 @@ def unpickle(path: Path) -> cKDTree:
 
 def median_of(work: Callable[[], object], repeats: int) -> float:
     """Waits for the disk vary too much for the best to be typical."""
+    if hasattr(os, "sync"):
+        os.sync()  # Earlier writes would be waited for too.
     seconds = []
     for _ in range(repeats):
         start = time.perf_counter()
@@ -69,7 +71,7 @@ def measure(folder: Path) -> list[list[str]]:
 
     saving, _ = best_of(lambda: Dataset(points, labels).save(path), 5)
     loading, _ = best_of(lambda: bulk_load(points, rtree), 2)
-    pickling = median_of(lambda: pickle_durably(built, pickled), 9)
+    pickle_durably(built, pickled)
 
     opening, ours = best_of(lambda: Dataset.open(path).classify(QUERY, k=K).ids, 9)
     building, rebuilt = best_of(lambda: scipy_tree(np.load(arrays)).query(QUERY, K)[1], 5)
@@ -77,6 +79,7 @@ def measure(folder: Path) -> list[list[str]]:
     assert list(ours) == list(rebuilt) == list(unpickled) == list(index.Index(str(rtree)).nearest(QUERY, K))
 
     data = Dataset.open(path)
+    pickling = median_of(lambda: pickle_durably(built, pickled), 21)
     inserting = median_of(lambda: (data.insert(rng.random((1, 2)), "a"), data.save()), 101)
     assert np.array_equal(Dataset.open(path).points, data.points)
 

@@ -3,8 +3,11 @@
 Nothing else in the process may open a database file: on POSIX, closing it would drop every lock that SQLite holds.
 """
 
+import itertools
 import os
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import cast
@@ -40,4 +43,21 @@ def begin(connection: Connection, *statements: str) -> None:
     """Set a connection up and begin its transaction, which SQLAlchemy then commits or rolls back."""
     script = ("PRAGMA cell_size_check = ON", *statements)  # Finds a damaged page before it is used.
     connection.begin()
-    cast(sqlite3.Connection, connection.connection.driver_connection).executescript(";".join(script))
+    _driver_of(connection).executescript(";".join(script))
+
+
+@contextmanager
+def step_limit(connection: Connection, steps: int) -> Iterator[None]:
+    """Interrupt the block's statement once it has run for more than `steps` instructions."""
+    interval = min(steps, 1 << 30)
+    calls = itertools.count()  # The first may come early, because a cached statement goes on counting.
+    _driver_of(connection).set_progress_handler(lambda: next(calls) * interval >= steps, interval)
+    try:
+        yield
+    finally:
+        if not connection.invalidated:
+            _driver_of(connection).set_progress_handler(None, 0)
+
+
+def _driver_of(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)

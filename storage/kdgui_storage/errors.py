@@ -71,6 +71,8 @@ def _from_sqlite(error: BaseException | None) -> StorageError:
         code &= 0xFF  # The higher bits only refine the cause.
     if code in _OBSTACLES:
         return StorageError(_OBSTACLES[code])
+    if code == sqlite3.SQLITE_INTERRUPT:
+        return DamagedError("it has far more rows than it should")
     if code == sqlite3.SQLITE_NOTADB:
         return ForeignError("it is not an SQLite database, or its first bytes were overwritten")
     return DamagedError(_GARBLED)

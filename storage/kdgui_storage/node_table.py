@@ -11,22 +11,22 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
+from kdgui_storage.connections import step_limit
 from kdgui_storage.errors import DamagedError
 from kdgui_storage.records import NO_CHILD, NodeHeaders, NodeRows
 
 ROWS_A_STATEMENT = 128
 
+STEPS_A_ROW = 100  # Several times as many instructions as SQLite needs to read a header.
+
+_IN_RANGE = "FROM nodes NOT INDEXED WHERE id BETWEEN ? AND ?"
 # SQLite joins each column into one value. `| 0` makes an integer of whatever a column holds.
 _READ_HEADERS = f"""
-    SELECT count(*), ifnull(total(split), 9e999), group_concat(id | 0), group_concat(axis | 0),
+    SELECT count(*), ifnull(total(split), 9e999), group_concat(id), group_concat(axis | 0),
         group_concat(ifnull(left_id | 0, {NO_CHILD})), group_concat(ifnull(right_id | 0, {NO_CHILD})),
-        group_concat(size)
-    FROM (
-        SELECT id, axis, split, left_id, right_id, length(points) AS size
-        FROM nodes WHERE id BETWEEN ? AND ? ORDER BY id LIMIT ?
-    )
+        group_concat(length(points))
+    {_IN_RANGE}
 """
-_IN_RANGE = "FROM nodes NOT INDEXED WHERE id BETWEEN ? AND ?"
 _VALUES = f"(?, ?, ?, nullif(?, {NO_CHILD}), nullif(?, {NO_CHILD}), ?)"
 
 IdRange = tuple[int, int]  # Both ends are in it.
@@ -43,8 +43,10 @@ def ranges(connection: Connection, count: int) -> list[IdRange]:
 
 
 def read_headers(connection: Connection, id_range: IdRange, most: int) -> tuple[NodeHeaders, float]:
-    """At most `most` rows in order of id, and the sum of their splits."""
-    count, split_sum, *joined = connection.exec_driver_sql(_READ_HEADERS, (*id_range, most)).one()
+    """Rows in order of id, and the sum of their splits. It gives up if there are far more than `most`."""
+    # Pages that point at each other can make a small file all but endless. A LIMIT would double the time of reading.
+    with step_limit(connection, STEPS_A_ROW * most):
+        count, split_sum, *joined = connection.exec_driver_sql(_READ_HEADERS, id_range).one()
     headers = NodeHeaders(*(np.fromstring(text or "", np.int64, sep=",") for text in joined))
     if any(len(column) != count for column in headers):
         raise DamagedError("a node lacks its axis or its points")

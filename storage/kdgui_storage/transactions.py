@@ -14,9 +14,9 @@ from kdgui_storage.errors import DamagedError, ForeignError, MissingError, Stora
 from kdgui_storage.records import Signature
 from kdgui_storage.tree_file import TreeFile
 
-# Large pages are read twice as fast, but each table takes at least one.
+# Large pages are read faster, but each table takes at least one, and a small save writes several.
 LARGE_FILE_BYTES = 1 << 20
-SMALL_PAGE, LARGE_PAGE = 4096, 32768
+SMALL_PAGE, LARGE_PAGE = 4096, 16384
 
 
 def signature_of(path: Path) -> Signature | None:

@@ -144,5 +144,5 @@ def _packed(version: Version, nodes: Ints) -> Iterator[_Batch]:
 
 def _same_file(one: Path, other: Path) -> bool:
     with suppress(OSError):
-        return one.samefile(other)  # Some disks ignore the case of names.
-    return one == other
+        return one == other or one.samefile(other)  # Some disks ignore the case of names.
+    return False

@@ -118,6 +118,12 @@ def test_a_repeated_id(path, next_id):
     assert_refused(path, "two points have the id")
 
 
+def test_reading_stops_far_past_the_claimed_number_of_nodes(path):
+    sample(600).save(path)
+    sql(path, "UPDATE dataset SET nodes = 2")
+    assert_refused(path, "far more rows")
+
+
 def test_an_endless_view_in_the_place_of_a_table(saved, path):
     sql(path, "DROP TABLE names")
     endless = "WITH RECURSIVE n(page) AS (SELECT 0 UNION ALL SELECT page + 1 FROM n) SELECT page, '[]' AS names FROM n"
