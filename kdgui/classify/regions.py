@@ -24,6 +24,7 @@ from kdgui.index.layout import NONE, PADDING, Arrays, Floats, Ints
 from kdgui.index.metric import MARGIN, Metric, distance_of, gauge_box, gauge_lanes, gauge_limit, gauge_point
 from kdgui.index.nearest import steps_per_query
 from kdgui.index.search import search
+from kdgui.index.walk import push_children, span_of
 
 LEVELS = 7  # A tile is at most 2**LEVELS cells wide.
 SMALLEST_BLOCK = 4
@@ -119,7 +120,7 @@ def _paint(
     grid: NDArray[np.uint16],
     shares: NDArray[np.float32],
 ) -> None:
-    capacity = 256 + 4 * k
+    capacity = 512 + 4 * k
     slots = (LEVELS + 1) * capacity + PADDING
     candidates = Candidates(np.zeros((len(query), slots)), np.empty(slots, np.int64), np.empty(slots), capacity)
     stack = np.empty(tree.nodes[root].height + 1, np.int64)
@@ -142,12 +143,11 @@ def _paint(
         radius = max(radius, diameter - radius)
 
         winner, _ = _vote_at(painter, start, listed)
-        kth = painter.found.distances[k - 1]
-        slack = (2 * radius + UNDERFLOW) * MARGIN + kth * (MARGIN - 1)
-        listed, unanimous = _sift(painter, start, listed, kth + slack, winner)
+        certain_within, reach = _doubtful_ring(painter, start, listed, across, up, radius)
+        listed, unanimous = _sift(painter, start, listed, reach, winner)
         start += capacity
         is_counted = listed != UNLISTED and not rules.by_distance and len(shares) == 0
-        if unanimous or (is_counted and _is_decided(painter, start, listed, kth - slack, winner)):
+        if unanimous or (is_counted and _is_decided(painter, start, listed, certain_within, winner)):
             for row in range(bottom, top):
                 for column in range(left, right):
                     _set_cell(grid, shares, row, column, winner, 1.0)
@@ -199,6 +199,28 @@ def _vote_at(painter: Painter, start: int, listed: int) -> tuple[int, float]:
 
 
 @helper
+def _doubtful_ring(
+    painter: Painter, start: int, listed: int, across: int, up: int, radius: float
+) -> tuple[float, float]:
+    """The distance from the centre within which points are neighbours of all cells, and beyond which of none."""
+    kth = painter.found.distances[painter.found.k - 1]
+    inner, outer = kth - 2 * radius, kth + 2 * radius
+    if painter.metric.p == 2 and listed != UNLISTED and kth > 2 * radius:
+        # Far from a tight group, all distances to it change together. The difference of two squared distances is
+        # linear in the query, and changes by at most twice the step times the points' separation in the plane.
+        separation = 0.0
+        for axis in (across, up):
+            if axis != NONE:
+                low, high = span_of(painter.candidates.coordinates[axis], start, start + listed)
+                separation += (high - low) * painter.metric.axis_weights[axis]
+        change = 2 * radius * separation
+        if change < kth * kth / 2 < math.inf:
+            inner, outer = max(inner, math.sqrt(kth * kth - change)), min(outer, math.sqrt(kth * kth + change))
+    rounding = (kth + 2 * radius) * (MARGIN - 1) + UNDERFLOW
+    return inner - rounding, outer + rounding
+
+
+@helper
 def _sift(painter: Painter, start: int, listed: int, reach: float, winner: int) -> tuple[int, bool]:
     """List the points within reach on the next level. Returns how many, if they fit, and if all are `winner`'s."""
     tree, candidates, stack = painter.tree, painter.candidates, painter.stack
@@ -221,10 +243,7 @@ def _sift(painter: Painter, start: int, listed: int, reach: float, winner: int) 
             painter, tree.coordinates, tree.keys, first, first + record.held, reach, winner, target, kept
         )
         rivals += more
-        for child in (record.left, record.right):
-            if child != NONE:
-                stack[depth] = child
-                depth += 1
+        depth = push_children(record, stack, depth)
     return kept if kept <= candidates.capacity else UNLISTED, rivals == 0
 
 

@@ -4,12 +4,14 @@ A subtree's size fixes its shape, so its nodes can be numbered in preorder befor
 over that range, splitting each leaf that is too full, and threads take disjoint ranges without talking to each other.
 """
 
+import numpy as np
+
 from kdgui import progress
 from kdgui.choices import SPLITS
 from kdgui.index import pool
 from kdgui.index.jit import helper, kernel
 from kdgui.index.lanes import signed
-from kdgui.index.layout import HIGH, LOW, NONE, Arena, Arrays, Floats, Ints, Options, Version
+from kdgui.index.layout import HIGH, LOW, NONE, TAG_BITS, Arena, Arrays, Floats, Ints, Options, Version
 from kdgui.index.median import Scratch, new_scratch, split_at_median
 from kdgui.index.walk import deviation, fit_box, next_axis, refresh, set_leaf
 
@@ -18,17 +20,23 @@ VARIANCE_FIRST, WIDEST = SPLITS.index("variance-first"), SPLITS.index("widest")
 CELLS_PER_TASK = 1 << 18
 
 
-def build(points: Floats, keys: Ints, options: Options) -> Version:
-    """A balanced tree of the points, which have been checked."""
+def build(points: Floats, keys: Ints | None, options: Options) -> Version:
+    """A balanced tree of the points, which have been checked. Without keys, ids count up from 0."""
     count, dim = points.shape
     leaf_size, rule = options.leaf_size, SPLITS.index(options.split)
     arena = Arena.holding(dim, nodes_for(count, leaf_size), count)
     if count == 0:
         return Version(arena, NONE, 0, 0, options)
     tree = arena.arrays
-    for span in pool.spans(count, 1 + (1 << 15) // dim):  # Transposing in blocks stays within the cache.
+
+    def copy_in(span: slice) -> None:
         tree.coordinates[:, span] = points[span].T
-    tree.keys[:count] = keys
+        tree.keys[span] = np.arange(span.start, span.stop) << TAG_BITS if keys is None else keys[span]
+
+    # A block stays within the cache while it is transposed. Threads take blocks far apart, on different pages.
+    blocks = pool.spans(count, 1 + (1 << 16) // dim)
+    with progress.part(0, 0):
+        pool.run(copy_in, [blocks[number] for number in np.argsort(np.arange(len(blocks)) % 8, kind="stable")])
     set_leaf(tree, 0, 0, count, 0)
 
     grow = _grow.sized(count * (dim + 10) * count.bit_length())

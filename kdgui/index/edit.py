@@ -25,6 +25,7 @@ from kdgui.index.walk import (
     is_leaf,
     list_subtree,
     next_axis,
+    push_children,
     refresh,
     set_leaf,
 )
@@ -244,10 +245,7 @@ def _first_slot(tree: Arrays, root: int, axis: int, sign: int, stack: Ints) -> i
                 best == NONE or sign * (tree.keys[best] - tree.keys[slot]) > 0
             ):
                 best = slot
-        for child in (record.right, record.left):
-            if child != NONE:
-                stack[depth] = child
-                depth += 1
+        depth = push_children(record, stack, depth)
     return best
 
 

@@ -42,6 +42,7 @@ class Found(NamedTuple):
     keys: Ints
     spare_distances: Floats
     spare_keys: Ints
+    ranks: Ints
 
 
 class Tally(NamedTuple):
@@ -56,8 +57,8 @@ class Tally(NamedTuple):
 @allocating
 def new_found(k: int, capacity: int) -> Found:
     size = max(capacity, 2 * k + 2 * LANES) + LANES
-    distances, keys = np.empty(2 * size), np.empty(2 * size, np.int64)
-    return Found(k, distances[:size], keys[:size], distances[size:], keys[size:])
+    distances, keys = np.empty(2 * size), np.empty(3 * size, np.int64)
+    return Found(k, distances[:size], keys[:size], distances[size:], keys[size : 2 * size], keys[2 * size :])
 
 
 @inlined
@@ -79,10 +80,12 @@ def resumed_tally(found: Found, metric: Metric, settled: int) -> Tally:
 @inlined
 def add(found: Found, tally: Tally, distance: float, key: int) -> Tally:
     """Append a candidate if it is near enough. Those that no longer fit are only counted."""
+    if distance > tally.radius:
+        return tally
     place = unsigned(min(tally.length, capacity_of(found)))
     found.distances[place] = distance
     found.keys[place] = key
-    return Tally(tally.length + int(distance <= tally.radius), tally.settled, tally.radius, tally.limit)
+    return Tally(tally.length + 1, tally.settled, tally.radius, tally.limit)
 
 
 @inlined
@@ -148,6 +151,9 @@ def sort(found: Found, settled: int, length: int, kept: int) -> None:
     else:
         if length > LANES or not _rank_if_distinct(found, length):
             _rank(found, settled, length)
+        # A loop of its own: a store whose address is still being counted would hold up the loads after it.
+        for place in range(length):
+            _put_aside(found, place, found.ranks[unsigned(place)])
         _take_back(found, kept)
 
 
@@ -168,7 +174,7 @@ def _rank_if_distinct(found: Found, length: int) -> bool:
     distances, taken = first_lanes(load(found.distances, 0), length, math.inf), 0
     for place in range(length):
         rank = count_bits(below(distances, found.distances[unsigned(place)]))
-        _put_aside(found, place, rank)
+        found.ranks[unsigned(place)] = rank
         taken |= 1 << rank
     return taken == (1 << length) - 1
 
@@ -177,9 +183,9 @@ def _rank_if_distinct(found: Found, length: int) -> bool:
 def _rank(found: Found, settled: int, length: int) -> None:
     store(found.distances, length, filled(math.nan))  # Lanes past the end then sort before nothing.
     for place in range(settled):
-        _put_aside(found, place, place + _count_before(found, settled, length, place))
+        found.ranks[unsigned(place)] = place + _count_before(found, settled, length, place)
     for place in range(settled, length):
-        _put_aside(found, place, _count_before(found, 0, length, place))
+        found.ranks[unsigned(place)] = _count_before(found, 0, length, place)
 
 
 @inlined

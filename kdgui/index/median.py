@@ -1,5 +1,6 @@
 """Splitting a run of slots at its median, in (coordinate, key) order, with no branch that depends on the data."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,14 @@ from kdgui.index.lanes import (
     at_most,
     before,
     below,
+    choose,
     count_bits,
+    first_lanes,
     lanes_until,
+    larger,
     load,
     lowest_bit,
+    signed,
     unsigned,
 )
 from kdgui.index.layout import TAG_BITS, Arrays, Floats, Ints
@@ -30,7 +35,7 @@ class Scratch(NamedTuple):
 @allocating
 def new_scratch(count: int) -> Scratch:
     # The two are never needed at once, so they share their memory.
-    values = np.empty(count + LANES)
+    values = np.empty(count + 2 * LANES)
     return Scratch(values, values.view(np.int64))
 
 
@@ -72,45 +77,55 @@ def _equal_lanes(row: Floats, first: int, stop: int, value: float) -> int:
 
 @helper
 def _select(values: Floats, start: int, count: int, rank: int, scratch: Floats) -> tuple[float, int]:
-    """Quickselect: the value of the given rank, and how many of its equals have a lower rank."""
-    start, count, rank = int(start), int(count), int(rank)
-    seed = count
-    while True:
-        seed = (seed * 48_271 + 11) & 0x7FFF_FFFF
-        pivot = _pivot(values, start, count, rank, seed)
+    """The value of the given rank, and how many of its equals have a lower rank.
+
+    As in Floyd and Rivest's method, two values from a sample bracket the one that is sought, and little lies between.
+    """
+    start, count, rank = signed(start), signed(count), signed(rank)
+    sample, seed, stalled = len(scratch) - LANES, count, False
+    while count > LANES:
+        size = min(count >> 2, LANES)
+        stride = count // size
+        for place in range(size):  # One at random from each stretch, so that no pattern in the data can mislead it.
+            seed = (seed * 1_103_515_245 + 12_345) & 0x7FFF_FFFF
+            scratch[unsigned(sample + place)] = values[unsigned(start + place * stride + (seed * stride >> 31))]
+        expected, margin = rank * size // count, 0 if stalled else 1 + size // 10
+        low, high = _ranked(scratch, sample, size, max(expected - margin, 0), expected + margin)
+
         less = up_to = 0
         for first in range(start, start + count, LANES):
             lanes, present = load(values, first), lanes_until(first, start + count, LANES)
-            less += count_bits(below(lanes, pivot) & present)
-            up_to += count_bits(at_most(lanes, pivot) & present)
-        if less <= rank < up_to:
-            return pivot, rank - less
+            less += count_bits(below(lanes, low) & present)
+            up_to += count_bits(at_most(lanes, high) & present)
+        if low == high and less <= rank < up_to:
+            return low, rank - less
 
-        keep_less = rank < less
         kept = 0
         for first in range(start, start + count, LANES):
             lanes = load(values, first)
-            wanted = below(lanes, pivot) if keep_less else ~at_most(lanes, pivot)
+            under, over = below(lanes, low), ~at_most(lanes, high)
+            wanted = under if rank < less else over if rank >= up_to else ~(under | over)
             wanted &= lanes_until(first, start + count, LANES)
             while wanted:
                 scratch[unsigned(kept)] = values[unsigned(first + lowest_bit(wanted))]
                 wanted &= wanted - 1
                 kept += 1
-        values, start, count, rank = scratch, 0, kept, rank if keep_less else rank - up_to
+        rank -= 0 if rank < less else up_to if rank >= up_to else less
+        values, start, count, stalled = scratch, 0, kept, 4 * kept > 3 * count
+    value, _ = _ranked(values, start, count, rank, rank)
+    return value, rank - count_bits(below(first_lanes(load(values, start), count, math.inf), value))
 
 
 @inlined
-def _pivot(values: Floats, start: int, count: int, rank: int, seed: int) -> float:
-    """One of three values drawn at random: the one likeliest to cut away the most."""
-    first = values[unsigned(start + ((seed * count) >> 31))]
-    second = values[unsigned(start + ((((seed * 40_503) & 0x7FFF_FFFF) * count) >> 31))]
-    third = values[unsigned(start + ((((seed * 69_069) & 0x7FFF_FFFF) * count) >> 31))]
-    low, high = min(first, second), max(first, second)
-    if 4 * rank < count:
-        return min(low, third)
-    if 4 * rank > 3 * count:
-        return max(high, third)
-    return max(low, min(high, third))
+def _ranked(values: Floats, start: int, count: int, low_rank: int, high_rank: int) -> tuple[float, float]:
+    """The values of two ranks among at most `LANES`."""
+    lanes, low, high = first_lanes(load(values, start), count, math.inf), -math.inf, -math.inf
+    for place in range(start, start + count):
+        value = values[unsigned(place)]
+        less = count_bits(below(lanes, value))
+        low = larger(low, choose(less <= low_rank, value, -math.inf))
+        high = larger(high, choose(less <= high_rank, value, -math.inf))
+    return low, high
 
 
 @helper

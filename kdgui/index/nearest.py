@@ -1,7 +1,5 @@
 """k-nearest-neighbour queries, one at a time or in batches on every core."""
 
-import math
-
 import numpy as np
 
 from kdgui import progress
@@ -14,7 +12,7 @@ from kdgui.index.layout import TAG_BITS, Arrays, Floats, Ints, Nodes, Version
 from kdgui.index.metric import Metric
 from kdgui.index.ordering import visiting_order
 from kdgui.index.scan import is_scan_faster, scan
-from kdgui.index.search import search
+from kdgui.index.search import search_nearest
 
 STEPS_PER_TASK = 1 << 22
 PREFETCHED = 4
@@ -70,7 +68,7 @@ def _find(
         for rank in (0, k // 2, k - 1):
             prefetch(distances[soon], rank)
             prefetch(keys[soon], rank)
-        search(tree, root, metric, queries[unsigned(row)], math.inf, found, stack, None)
+        search_nearest(tree, root, metric, queries[unsigned(row)], found, stack)
         copy_out(found, shift, distances[unsigned(row)], keys[unsigned(row)])
 
 
@@ -94,6 +92,6 @@ def _find_one(
     # The tuples arrive taken apart, because numba types plain arguments faster.
     tree, metric = Arrays(nodes, coordinates, keys, boxes), Metric(gauge, p, stretch, axis_weights)
     found, stack = new_found(len(ids), 0), np.empty(nodes[root].height, np.int64)
-    tally = resumed_tally(found, metric, search(tree, root, metric, query, math.inf, found, stack, None))
+    tally = resumed_tally(found, metric, search_nearest(tree, root, metric, query, found, stack))
     settle(found, add_run(found, tally, metric, query, coordinates, keys, start, stop), metric)
     copy_out(found, TAG_BITS, distances, ids)

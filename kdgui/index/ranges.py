@@ -12,6 +12,7 @@ from kdgui.index.metric import Metric
 from kdgui.index.nearest import steps_per_query
 from kdgui.index.ordering import visiting_order
 from kdgui.index.search import search
+from kdgui.index.walk import push_children
 
 SAMPLED = 16
 STEPS_PER_TASK = 1 << 20
@@ -114,8 +115,5 @@ def _search_box(tree: Arrays, root: int, low: Floats, high: Floats, found: Found
                 found.keys[unsigned(min(hits, capacity_of(found)))] = tree.keys[unsigned(first + lowest_bit(inside))]
                 inside &= inside - 1
                 hits += 1
-        for child in (record.left, record.right):
-            if child != NONE:
-                stack[depth] = child
-                depth += 1
+        depth = push_children(record, stack, depth)
     return hits

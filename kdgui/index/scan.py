@@ -5,6 +5,7 @@ read from memory once for many queries, and that under the Euclidean metric a `s
 """
 
 import math
+from itertools import accumulate
 
 import numpy as np
 
@@ -12,17 +13,17 @@ from kdgui.index import pool
 from kdgui.index.found import Found, add, add_run, copy_out, new_found, resumed_tally, settle
 from kdgui.index.jit import kernel
 from kdgui.index.lanes import LANES, count_bits, lanes_until, lowest_bit
-from kdgui.index.layout import NONE, Arrays, Floats, Ints, Version
+from kdgui.index.layout import Arrays, Floats, Ints, Version
 from kdgui.index.metric import Metric, distance_of, gauge_box, gauge_limit, gauge_point
 from kdgui.index.search import search
 from kdgui.index.sieve import new_sieve, sift, tighten
-from kdgui.index.walk import is_leaf, packed
+from kdgui.index.walk import packed, push_children
 
 SAMPLED = 6
 # The share of the points that the tree must reach for a scan to be faster.
 SCAN_FROM, SCAN_FROM_EUCLIDEAN = 0.15, 0.04
 FEW_LANES = 2
-QUERIES_PER_TASK = 256
+QUERIES_PER_TASK = 512
 STEPS_PER_TASK = 1 << 32
 
 
@@ -31,10 +32,10 @@ def is_scan_faster(version: Version, metric: Metric, queries: Floats, k: int) ->
     if version.dim < 8 or len(queries) < 8 * SAMPLED or k > 256:
         return False
     sample = np.ascontiguousarray(queries[:: len(queries) // SAMPLED][:SAMPLED])
-    reached = _reached.sized(SAMPLED * version.size * version.dim)(
-        version.arena.arrays, version.root, metric, sample, k
-    )
-    return reached > SAMPLED * version.size * (SCAN_FROM_EUCLIDEAN if metric.p == 2 else SCAN_FROM)
+    reached = _reached.sized(SAMPLED * version.size * version.dim)
+    enough = SAMPLED * version.size * (SCAN_FROM_EUCLIDEAN if metric.p == 2 else SCAN_FROM)
+    counts = (reached(version.arena.arrays, version.root, metric, query, k) for query in sample)
+    return any(total > enough for total in accumulate(counts))
 
 
 def scan(
@@ -56,24 +57,18 @@ def scan(
 
 
 @kernel
-def _reached(tree: Arrays, root: int, metric: Metric, queries: Floats, k: int) -> int:
-    """How many points lie in leaves that are within the k-th distance, summed over the queries."""
+def _reached(tree: Arrays, root: int, metric: Metric, query: Floats, k: int) -> int:
+    """How many points lie in nodes that are within the query's k-th distance."""
     found, stack = new_found(k, 0), np.empty(tree.nodes[root].height + 1, np.int64)
-    reached = 0
-    for row in range(len(queries)):
-        search(tree, root, metric, queries[row], math.inf, found, stack, None)
-        limit = gauge_limit(metric, found.distances[k - 1])
-        stack[0], depth = root, 1
-        while depth:
-            depth -= 1
-            record = tree.nodes[stack[depth]]
-            if record.identical or gauge_box(metric, queries[row], tree.boxes, stack[depth]) > limit:
-                continue
-            reached += int(record.held) if is_leaf(record) else 1
-            for child in (record.left, record.right):
-                if child != NONE:
-                    stack[depth] = child
-                    depth += 1
+    search(tree, root, metric, query, math.inf, found, stack, None)
+    limit = gauge_limit(metric, found.distances[k - 1])
+    stack[0], depth, reached = root, 1, 0
+    while depth:
+        depth -= 1
+        record = tree.nodes[stack[depth]]
+        if not record.identical and gauge_box(metric, query, tree.boxes, stack[depth]) <= limit:
+            reached += record.held
+            depth = push_children(record, stack, depth)
     return reached
 
 
@@ -101,7 +96,7 @@ def _scan(
             passed = sieve.passed[row] & lanes_until(start, size, LANES)
             if not passed:
                 continue
-            found = Found(k, best_distances[row], best_keys[row], spare.spare_distances, spare.spare_keys)
+            found = Found(k, best_distances[row], best_keys[row], spare.spare_distances, spare.spare_keys, spare.ranks)
             query, tally = queries[row], resumed_tally(found, metric, min(start, k))
             if count_bits(passed) > FEW_LANES:
                 tally = add_run(found, tally, metric, query, coordinates, slot_keys, start, start + present)
@@ -115,5 +110,5 @@ def _scan(
                     tally = add(found, tally, distance, slot_keys[slot])
             tighten(sieve, row, settle(found, tally, metric).limit)
     for row in range(count):
-        found = Found(k, best_distances[row], best_keys[row], spare.spare_distances, spare.spare_keys)
+        found = Found(k, best_distances[row], best_keys[row], spare.spare_distances, spare.spare_keys, spare.ranks)
         copy_out(found, shift, distances[row], keys[row])

@@ -1,5 +1,6 @@
 """The one search behind neighbour queries, radius queries, decision regions and traces."""
 
+import math
 from typing import Any
 
 from kdgui.index.found import Found, Tally, add, add_run, empty_tally, is_beaten, is_due, settle
@@ -8,6 +9,7 @@ from kdgui.index.lanes import LANES, prefetch, signed, unsigned
 from kdgui.index.layout import NONE, Arrays, Floats, Ints
 from kdgui.index.metric import (
     MARGIN,
+    SQUARES,
     Metric,
     add_gap,
     box_distance,
@@ -70,6 +72,17 @@ def search(
 
 
 @inlined
+def search_nearest(tree: Arrays, root: int, metric: Metric, query: Floats, found: Found, stack: Ints) -> int:
+    """`search` for neighbours. The commonest cases get copies in which the compiler knows the metric and dimension."""
+    euclidean = Metric(SQUARES, 2.0, metric.stretch, metric.axis_weights)
+    if metric.p == 2 and len(query) == 2:
+        return search(tree, root, euclidean, query[:2], math.inf, found, stack, None)
+    if metric.p == 2 and len(query) == 3:
+        return search(tree, root, euclidean, query[:3], math.inf, found, stack, None)
+    return search(tree, root, metric, query, math.inf, found, stack, None)
+
+
+@inlined
 def _prefetch_for_way_back(tree: Arrays, record: Any) -> None:
     for child in (record.left, record.right):
         prefetch(tree.nodes, child)
@@ -104,9 +117,8 @@ def _is_worth_entering(
 def _is_left_as_near(tree: Arrays, record: Any, metric: Metric, query: Floats) -> bool:
     if record.right == NONE:
         return True
-    return gauge_box(metric, query, tree.boxes, signed(record.left)) <= gauge_box(
-        metric, query, tree.boxes, signed(record.right)
-    )
+    left, right = signed(record.left), signed(record.right)
+    return gauge_box(metric, query, tree.boxes, left) <= gauge_box(metric, query, tree.boxes, right)
 
 
 @inlined

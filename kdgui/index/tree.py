@@ -42,7 +42,7 @@ class KDTree:
     def __init__(self, points: ArrayLike, leaf_size: int = 32, split: str = "widest", balance: bool = True) -> None:
         options = checks.as_options(leaf_size, split, balance)
         rows, _ = checks.as_points(points, None)
-        self._adopt(build(rows, np.arange(0, len(rows) << TAG_BITS, 1 << TAG_BITS), options), len(rows))
+        self._adopt(build(rows, None, options), len(rows))
 
     @classmethod
     def from_version(cls, version: Version, next_id: int, original: "KDTree | None" = None) -> Self:

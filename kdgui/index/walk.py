@@ -28,6 +28,16 @@ def goes_left(tree: Arrays, record: Any, coordinate: float, key: int) -> bool:
     return coordinate < record.split or (coordinate == record.split and key < tree.keys[unsigned(record.start)])
 
 
+@inlined
+def push_children(record: Any, stack: Ints, depth: int) -> int:
+    """Push so that the left child comes off first, and return the stack's new depth."""
+    for child in (record.right, record.left):
+        if child != NONE:
+            stack[unsigned(depth)] = child
+            depth += 1
+    return depth
+
+
 @helper
 def set_leaf(tree: Arrays, node: int, start: int, held: int, axis: int) -> None:
     record = tree.nodes[node]
@@ -60,12 +70,16 @@ def fit_box(tree: Arrays, node: int) -> None:
     """Set a node's box to that of the points it holds itself."""
     start, stop = signed(tree.nodes[node].start), signed(tree.nodes[node].start + tree.nodes[node].held)
     for axis in range(len(tree.coordinates)):
-        row = tree.coordinates[axis]
-        low = high = filled(row[start])
-        for first in range(start, stop, LANES):
-            values = first_lanes(load(row, first), stop - first, row[start])
-            low, high = smaller(low, values), larger(high, values)
-        tree.boxes[node, axis, LOW], tree.boxes[node, axis, HIGH] = least(low), greatest(high)
+        tree.boxes[node, axis, LOW], tree.boxes[node, axis, HIGH] = span_of(tree.coordinates[axis], start, stop)
+
+
+@inlined
+def span_of(row: Floats, start: int, stop: int) -> tuple[float, float]:
+    low = high = filled(row[start])
+    for first in range(start, stop, LANES):
+        values = first_lanes(load(row, first), stop - first, row[start])
+        low, high = smaller(low, values), larger(high, values)
+    return least(low), greatest(high)
 
 
 @inlined
@@ -107,10 +121,7 @@ def list_subtree(tree: Arrays, root: int, stack: Ints, listed: Ints) -> int:
         listed[count] = stack[depth]
         record = tree.nodes[listed[count]]
         count += 1
-        for child in (record.right, record.left):
-            if child != NONE:
-                stack[depth] = child
-                depth += 1
+        depth = push_children(record, stack, depth)
     return count
 
 
