@@ -22,9 +22,13 @@ class Catalog:
 
     def __init__(self, version: Version) -> None:
         self.version = version
-        self.keys, self.points = in_id_order(version)
-        self._present = np.ones(version.size, bool)
-        self._length = version.size
+        self._hold(*in_id_order(version), coming=0)
+
+    def _hold(self, keys: Ints, points: Floats, coming: int) -> None:
+        self._length, rows = len(keys), coming + len(keys) * 9 // 8 + 64
+        self.keys, self.points = np.empty(rows, np.int64), np.empty((rows, points.shape[1]))
+        self.keys[: self._length], self.points[: self._length] = keys, points
+        self._present = np.ones(rows, bool)
 
     def rows_of(self, ids: Ints) -> Ints:
         rows, known = self._look_up(ids)
@@ -42,16 +46,10 @@ class Catalog:
         return rows, (self.keys[rows] >> TAG_BITS == ids) & self._present[rows]
 
     def append(self, keys: Ints, points: Floats) -> None:
-        added = slice(self._length, self._length + len(keys))
-        if added.stop > len(self.keys):
+        if self._length + len(keys) > len(self.keys):
             kept = np.flatnonzero(self._present[: self._length])
-            rows = np.pad(kept, (0, len(keys) + len(kept) // 4 + 64))
-            if self._length:
-                self.keys, self.points = self.keys[rows], self.points[rows]
-            else:
-                self.keys, self.points = np.empty_like(rows), np.empty((len(rows), points.shape[1]))
-            self._present = np.ones(len(rows), bool)
-            added = slice(len(kept), len(kept) + len(keys))
+            self._hold(self.keys[kept], self.points.take(kept, axis=0), coming=len(keys))
+        added = slice(self._length, self._length + len(keys))
         self.keys[added], self.points[added], self._length = keys, points, added.stop
 
     def discard(self, rows: Ints) -> None:

@@ -104,6 +104,12 @@ def _first_lanes(builder: Any, vector: Any, count: Any, other: Any) -> Any:
     return builder.select(kept, vector, _spread(builder, other))
 
 
+@_lowers(lanes.one_if_at_most, VECTOR, LanesType, LanesType)
+def _one_if_at_most(builder: Any, vector: Any, limits: Any) -> Any:
+    one, zero = (_spread(builder, DOUBLE(value)) for value in (1, 0))
+    return builder.select(builder.fcmp_ordered("<=", vector, limits), one, zero)
+
+
 @_lowers(lanes.before, types.int64, ARRAY, ARRAY, INTEGER, FLOAT, INTEGER)
 def _before(builder: Any, values: Any, keys: Any, start: Any, value: Any, key: Any) -> Any:
     others, value = _load(builder, values, start, DOUBLE, ORDER_LANES), _spread(builder, value, ORDER_LANES)

@@ -44,6 +44,10 @@ def smaller(first: Lanes, second: Lanes) -> Lanes:
     return np.minimum(first, second)
 
 
+def one_if_at_most(lanes: Lanes, limits: Lanes) -> Lanes:
+    return np.where(lanes <= limits, 1.0, 0.0)
+
+
 def least(lanes: Lanes) -> float:
     return float(lanes.min())
 

@@ -22,6 +22,7 @@ from kdgui.index.walk import is_leaf
 
 ENTER, MEASURE, BACKTRACK, PRUNE, IDENTICAL = range(5)
 
+CACHED_POINTS = 1 << 15
 NEARBY = 256  # A search that enters a subtree of fewer points is likely to need both of its sides.
 
 
@@ -36,6 +37,7 @@ def search(
     all that concerns it.
     """
     tally = empty_tally(metric, radius)
+    outgrows_cache = len(tree.keys) > CACHED_POINTS
     node, depth = root, 0
     while True:
         while node != NONE and _is_worth_entering(tree, node, metric, query, found, tally, log):
@@ -47,7 +49,7 @@ def search(
             if record.tied and not go_left:
                 # Equal points lie on both sides, and the left ones have the lower ids, which win ties.
                 go_left = _is_left_as_near(tree, record, metric, query)
-            if record.count < NEARBY:
+            if record.count < NEARBY and outgrows_cache:
                 _prefetch_for_way_back(tree, record)
             if go_left:
                 stack[unsigned(depth)], node = 2 * node + 1, signed(record.left)
