@@ -124,6 +124,8 @@ def _paint(
             if not rules.by_distance and is_gauged_exactly(metric) and listed != UNLISTED and listed <= MOST_CANDIDATES:
                 _lay_out_cells(lanes.cells, query, across, up, xs[left:right], ys[bottom:top])
                 final = vote_in_lanes(lanes, metric, rules, k, sifter.coordinates, sifter.keys, start, listed)
+            elif listed > 2 * k + 64:  # The tree finds k points sooner than so long a list does.
+                listed = UNLISTED
             lane = 0
             for row in range(bottom, top):
                 for column in range(left, right):

@@ -14,7 +14,7 @@ from kdgui.cli.evaluate import evaluate
 from kdgui.cli.info import info
 from kdgui.cli.options import INPUT, examples
 from kdgui.cli.render import render
-from kdgui.cli.terminal import printable
+from kdgui.cli.terminal import printable, showing_notices
 from kdgui.cli.transfer import export, import_table
 from kdgui.errors import KdguiError
 
@@ -84,6 +84,7 @@ def main(context: click.Context) -> None:
         context.invoke(open_window)
     elif context.invoked_subcommand != "open":
         context.with_resource(_collecting_rarely())
+        context.with_resource(showing_notices())
 
 
 for command in (open_window, import_table, classify, evaluate, export, info, render):

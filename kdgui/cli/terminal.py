@@ -1,5 +1,6 @@
 """Talking to a terminal: notices and progress go to standard error, and users' text stays text."""
 
+import logging
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -34,6 +35,26 @@ def say_table(rows: Iterable[Sequence[object]]) -> None:
     for row in texts:
         first, *rest = ((cell, " " * (width - cell_len(cell))) for cell, width in zip(row, widths, strict=True))
         say("  ".join([first[0] + first[1], *(padding + cell for cell, padding in rest)]).rstrip())
+
+
+@contextmanager
+def showing_notices() -> Iterator[None]:
+    """Pass on what the library logs, such as that it is compiling, once each."""
+    seen: set[str] = set()
+
+    def show(record: logging.LogRecord) -> bool:
+        if record.getMessage() not in seen and sys.stderr.isatty():
+            seen.add(record.getMessage())
+            notify(record.getMessage())
+        return False
+
+    logger = logging.getLogger("kdgui")
+    logger.setLevel(logging.INFO)
+    logger.addFilter(show)
+    try:
+        yield
+    finally:
+        logger.removeFilter(show)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ run the same source.
 
 import hashlib
 import inspect
+import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -125,9 +126,12 @@ def _dispatcher_for(function: Callable[..., Any]) -> Any:
         callee, options = _unregistered.pop()
         register_jitable(error_model="numpy", no_cfunc_wrapper=True, **options)(callee)
 
-    usual_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(cache_folder(Path(inspect.getfile(function)).parent))
+    folder = cache_folder(Path(inspect.getfile(function)).parent)
+    if not any(folder.glob(f"*/*.{function.__name__}-*.nbc")):
+        logging.getLogger("kdgui").info("Compiling for this machine. This happens once, and can take a minute.")
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    usual_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder)
     try:
         with suppress(RuntimeError):  # With nowhere to write, each process compiles for itself.
             dispatcher.enable_caching()
