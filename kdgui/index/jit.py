@@ -8,11 +8,12 @@ run the same source.
 import hashlib
 import inspect
 import logging
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -25,6 +26,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Work is counted in inner-loop steps, each about a microsecond in the interpreter.
 INTERPRETER_BUDGET = 200_000
+LOADING_WORK = 10_000  # What loading one cached kernel costs, once numba is imported.
 
 _lock = threading.Lock()
 _unregistered: list[tuple[Callable[..., Any], dict[str, bool]]] = []
@@ -67,7 +69,17 @@ class Kernel(Generic[Parameters, Returned]):
             return self._compile
         if not _patient.is_set():
             self._spent += work
+            if self._spent >= LOADING_WORK and "numba" in sys.modules and self._is_cached:
+                return self._compile
         return self._interpret
+
+    @cached_property
+    def _is_cached(self) -> bool:
+        return any(self._folder.glob(f"*/*.{self._function.__name__}-*.nbc"))
+
+    @property
+    def _folder(self) -> Path:
+        return cache_folder(Path(inspect.getfile(self._function)).parent)
 
     def _interpret(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Returned:
         with np.errstate(all="ignore"):  # Compiled arithmetic overflows silently too.
@@ -75,7 +87,10 @@ class Kernel(Generic[Parameters, Returned]):
 
     def _compile(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Returned:
         with _lock:
-            self._dispatcher = self._dispatcher or _dispatcher_for(self._function)
+            if self._dispatcher is None:
+                if not self._is_cached:
+                    logging.getLogger("kdgui").info("Compiling for this machine. This is done once, within a minute.")
+                self._dispatcher = _dispatcher_for(self._function, self._folder)
         result: Returned = self._dispatcher(*args, **kwargs)
         # Published only now, so that small jobs on other threads do not queue behind the compiler.
         self.compiled = self._dispatcher
@@ -117,7 +132,7 @@ def cache_folder(package: Path = Path(__file__).parent) -> Path:
     return user_cache_path("kdgui") / "kernels" / digest.hexdigest()[:16]
 
 
-def _dispatcher_for(function: Callable[..., Any]) -> Any:
+def _dispatcher_for(function: Callable[..., Any], folder: Path) -> Any:
     import numba
     from numba.extending import register_jitable
 
@@ -126,9 +141,6 @@ def _dispatcher_for(function: Callable[..., Any]) -> Any:
         callee, options = _unregistered.pop()
         register_jitable(error_model="numpy", no_cfunc_wrapper=True, **options)(callee)
 
-    folder = cache_folder(Path(inspect.getfile(function)).parent)
-    if not any(folder.glob(f"*/*.{function.__name__}-*.nbc")):
-        logging.getLogger("kdgui").info("Compiling for this machine. This happens once, and can take a minute.")
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     usual_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder)
