@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication, QTabBar
 
 from kdgui.dataset.samples import SAMPLES
 from kdgui.gui import dialogs
+from kdgui.gui.tables.table_dialog import TableDialog
 from kdgui.gui.window import MainWindow
 
 LEFT, NO_BUTTON, NO_KEYS = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
@@ -90,6 +91,17 @@ class User:
         """Choose a menu entry by its action's name."""
         assert self.window.commands.actions[action].isEnabled()
         self.window.commands.actions[action].trigger()
+
+    def push(self, button):
+        assert button.isVisible()
+        assert button.isEnabled()
+        QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+        self.settle()
+
+    def table_dialog(self):
+        """The Import or Classify dialog, once it has read its table. None if neither is open."""
+        self.settle()
+        return next((dialog for dialog in self.window.findChildren(TableDialog) if dialog.isVisible()), None)
 
     def open_tab(self, title):
         for bar in self.window.findChildren(QTabBar):

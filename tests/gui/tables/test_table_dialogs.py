@@ -27,7 +27,7 @@ def open_dialog(user, script, write):
     def open_dialog(content, action="import_table"):
         script.will_answer(write(content))
         user.choose(action)
-        return shown_dialog(user)
+        return user.table_dialog()
 
     return open_dialog
 
@@ -35,17 +35,6 @@ def open_dialog(user, script, write):
 @pytest.fixture
 def birds(user):
     user.show(Dataset([[1, 100], [3, 1000]], ["wren", "owl"], features=["length", "mass"], label_name="kind"))
-
-
-def shown_dialog(user):
-    user.settle()
-    return next((dialog for dialog in user.window.findChildren(TableDialog) if dialog.isVisible()), None)
-
-
-def click(user, button):
-    assert button.isEnabled()
-    QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
-    user.settle()
 
 
 def roles(dialog):
@@ -67,7 +56,7 @@ def test_the_preview_shows_roles_skipped_rows_and_scale_and_imports_them(user, s
     assert struck == [False, False, True, False]
     assert dialog.scale.currentText() == "Standard"
     assert "'nest' (text)" in dialog.summary.toPlainText()
-    click(user, dialog.go)
+    user.push(dialog.go)
     assert (session.data.classes, session.data.settings.scale) == (["<b>&jay", "owl", "wren"], "standard")
     assert (session.data.tree.options.leaf_size, user.window.document.name) == (1, "birds")
 
@@ -83,7 +72,7 @@ def test_roles_and_scale_can_be_changed_by_mouse_and_keys(user, session, open_di
     press_in_column(user, dialog, 0, "n")
     press_in_column(user, dialog, 1, "i")
     user.pick(dialog.scale, "Range")
-    click(user, dialog.go)
+    user.push(dialog.go)
     data = session.data
     assert (data.features, data.classes, data.names[0], len(data)) == (["mass"], ["a", "b"], "wren", 4)
     assert data.settings.scale == "range"
@@ -98,14 +87,14 @@ def test_a_file_that_cannot_be_read_says_why_until_the_choices_fit(user, session
     assert "decimal mark" in dialog.problem.text()
     user.pick(dialog.reading.decimal, "comma")
     user.settle()
-    click(user, dialog.go)
+    user.push(dialog.go)
     assert (session.data.features, session.data.points.tolist()) == (["größe"], [[1250], [950]])
 
 
 def test_enter_in_a_reading_control_applies_it_and_does_not_import(user, session, open_dialog):
     dialog = open_dialog("10,20\n1.5,2.5\n")
     user.type_into(dialog.reading.header, "1")
-    assert shown_dialog(user) is dialog
+    assert user.table_dialog() is dialog
     assert dialog.preview.rows.headings == ["10", "20"]
 
 
@@ -113,15 +102,15 @@ def test_a_dropped_file_opens_the_dialog_and_a_large_one_gets_bucket_leaves(user
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(str(write("".join(f"{row}.5,{row % 7}.5\n" for row in range(501)))))])
     user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, mime, LEFT, Qt.KeyboardModifier.NoModifier))
-    click(user, shown_dialog(user).go)
+    user.push(user.table_dialog().go)
     assert (len(session.data), session.data.tree.options.leaf_size) == (501, 32)
 
 
 @pytest.mark.usefixtures("birds")
 def test_appending_matches_by_name_and_undoes_in_one_step(user, session, open_dialog):
     dialog = open_dialog("MASS,kind,Length\n500,jay,2.5\n")
-    click(user, dialog.append)
-    click(user, dialog.go)
+    user.push(dialog.append)
+    user.push(dialog.go)
     assert (session.data.points[-1].tolist(), session.data.labels[-1]) == ([2.5, 500], "jay")
     user.choose("undo")
     assert len(session.data) == 2
@@ -130,11 +119,11 @@ def test_appending_matches_by_name_and_undoes_in_one_step(user, session, open_di
 @pytest.mark.usefixtures("birds")
 def test_a_column_of_another_name_can_stand_for_a_feature(user, session, open_dialog):
     dialog = open_dialog("weight,length,age,kind\n500,2.5,3.5,jay\n")
-    click(user, dialog.append)
+    user.push(dialog.append)
     assert "no column for 'mass'" in dialog.problem.text()
     press_in_column(user, dialog, 2, "i")
     assert "'weight' as 'mass'" in dialog.summary.toPlainText()
-    click(user, dialog.go)
+    user.push(dialog.go)
     assert session.data.points[-1].tolist() == [2.5, 500]
 
 
@@ -142,10 +131,10 @@ def test_backing_out_of_losing_unsaved_work_keeps_it_and_the_dialog(user, sessio
     user.click((0.5, 0.5))
     dialog = open_dialog(BIRDS)
     script.will_answer(None)
-    click(user, dialog.go)
-    assert (shown_dialog(user), len(session.data)) == (dialog, 1)
+    user.push(dialog.go)
+    assert (user.table_dialog(), len(session.data)) == (dialog, 1)
     script.will_answer("Discard")
-    click(user, dialog.go)
+    user.push(dialog.go)
     assert len(session.data) == 3
 
 
@@ -161,8 +150,8 @@ def test_cancel_stops_a_long_read_that_shows_its_progress(user, session, qtbot, 
     qtbot.waitUntil(lambda: isinstance(QApplication.activeModalWidget(), TableDialog), timeout=30_000)
     dialog = QApplication.activeModalWidget()
     qtbot.waitUntil(lambda: dialog.progress.value() == 40)
-    click(user, dialog.cancel)
-    assert (shown_dialog(user), session.data.state) == (None, before)
+    user.push(dialog.cancel)
+    assert (user.table_dialog(), session.data.state) == (None, before)
 
 
 @pytest.mark.usefixtures("birds")
@@ -170,11 +159,11 @@ def test_classify_table_writes_every_row_but_never_over_its_input(user, script, 
     dialog = open_dialog("mass,length\n950,2.5\n?,1\n", "classify_table")
     assert dialog.tabs.tabText(1) == "Rows without a class (1)"
     script.will_answer(tmp_path / "birds.csv")
-    click(user, dialog.go)
+    user.push(dialog.go)
     assert "Choose another name" in script.read()
-    click(user, dialog.neighbors)
+    user.push(dialog.neighbors)
     script.will_answer(tmp_path / "out.csv")
-    click(user, dialog.go)
+    user.push(dialog.go)
     assert "Kept 1 row" in script.read()
     header, first, second = (tmp_path / "out.csv").read_text().splitlines()
     assert "distance_2" in header
