@@ -66,7 +66,7 @@ class Application(QApplication):
         if not self.window.isVisible():
             return
         self.compiler.start()
-        self.recovery.start(otherwise=lambda: self.window.document.open(path) if path else None)
+        self.recovery.start(path)
 
     def _show_stray_error(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         """An exception in a slot would otherwise reach only the terminal."""

@@ -1,6 +1,6 @@
 """Records the window's unsaved work in the background, and offers back what a crash left."""
 
-from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -24,8 +24,8 @@ class Recovery(QObject):
         window.document.changed.connect(self._record)
         window.closed.connect(self._close)
 
-    def start(self, otherwise: Callable[[], object] = lambda: None) -> None:
-        """Start recording, and offer any abandoned work. Call `otherwise` unless the user restores some."""
+    def start(self, path: Path | None = None) -> None:
+        """Start recording, and offer any abandoned work. Open `path`, unless the user restores some instead."""
 
         def prepare() -> None:
             # Imported on the job's thread, because it brings in SQLAlchemy, which start-up does without.
@@ -35,8 +35,8 @@ class Recovery(QObject):
             self._claimed = abandoned_work()
 
         def offer(_: None) -> None:
-            if not self._offer_each():
-                otherwise()
+            if not self._offer_each(path) and path:
+                self._window.document.open(path)
 
         self._session.jobs.start("recovery", prepare, offer, ended=self._record)
 
@@ -44,14 +44,16 @@ class Recovery(QObject):
         if self.recorder:
             self.recorder.record(self._session.dataset, self._window.document.name)
 
-    def _offer_each(self) -> bool:
+    def _offer_each(self, path: Path | None) -> bool:
         """Returns whether the user chose to restore one."""
         while self._claimed:
             work = self._claimed[0]
-            answer = dialogs.ask(self._window, _question(work, len(self._claimed) - 1), ["Restore", "Discard"])
+            displaced = path if path and not (work.original and work.original.resolve() == path.resolve()) else None
+            restore = "Restore Instead" if displaced else "Restore"
+            answer = dialogs.ask(self._window, _question(work, len(self._claimed) - 1, displaced), [restore, "Discard"])
             if work not in self._claimed:  # The window was closed meanwhile.
                 return True
-            if answer == "Restore":
+            if answer == restore:
                 self._release(keeping=1)
                 self._window.document.load(f"Restoring {work.title}", work.file.restore, work.title, self._take_over)
                 return True
@@ -79,13 +81,15 @@ class Recovery(QObject):
         self._release()
 
 
-def _question(work: "Abandoned", others: int) -> str:
+def _question(work: "Abandoned", others: int, displaced: Path | None) -> str:
     size = "damaged" if work.points is None else f"{work.points:,} point{'s' * (work.points != 1)}"
     lines = [f"kdgui stopped before “{work.title}” was saved. Restore the unsaved work?", ""]
     lines.append(f"Last edited {work.edited:%Y-%m-%d %H:%M}; {size}.")
     if work.original:
         lines.append(f"Its file: {work.original}")
     lines += ["", "Cancel keeps it for the next launch."]
+    if displaced:
+        lines.append(f"Restoring leaves “{displaced.name}” unopened. Discard and Cancel go on to open it.")
     if others:
         lines.append(f"Other unsaved datasets: {others}. Start kdgui again to restore each in its own window.")
     return "\n".join(lines)

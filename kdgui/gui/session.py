@@ -59,6 +59,7 @@ class Session(QObject):
     theme_changed = Signal()
     regions_loaded = Signal()  # The regions kernel, which comes before the others.
     kernels_loaded = Signal()
+    entered = Signal()  # Typed or pasted points have filled an empty dataset.
     said = Signal(str)  # For the status bar.
     failed = Signal(object)  # An exception, for a message box.
 

@@ -14,6 +14,7 @@ from kdgui.gui.document import Document
 from kdgui.gui.menus import CAPTIONED, MENUS, TOOLBAR
 from kdgui.gui.session import Session
 from kdgui.gui.status import StatusBar
+from kdgui.gui.teaching.median_offer import MedianOffer
 from kdgui.gui.theme import apply_theme, chosen_theme
 from kdgui.gui.tool_strip import ToolStrip
 
@@ -38,6 +39,7 @@ class MainWindow(QMainWindow):
         middle.setContentsMargins(0, 0, 0, 0)
         middle.setSpacing(0)
         middle.addWidget(ToolStrip(self.canvas))
+        middle.addWidget(MedianOffer(self))
         middle.addWidget(self.canvas, stretch=1)
         self.addToolBar(self.commands.toolbar(TOOLBAR, CAPTIONED))
         self.setStatusBar(self.status)

@@ -38,10 +38,10 @@ application.run(path)
 
 @pytest.fixture
 def launch(make_window, user_of):
-    def launch(**options):
+    def launch(path=None):
         user = user_of(make_window())
         user.recovery = Recovery(user.window)
-        user.recovery.start(**options)
+        user.recovery.start(path)
         user.settle()
         return user
 
@@ -120,21 +120,22 @@ def test_two_windows_keep_to_their_own(launch):
 
 
 @pytest.mark.parametrize(("answer", "left"), [("Discard", []), (None, ["Trees"])])
-def test_declining_goes_on_with_the_launch(launch, script, answer, left):
+def test_declining_goes_on_with_the_launch(launch, script, tmp_path, answer, left):
+    sample().save(tmp_path / "asked.kdtree")
     abandon(edited(sample()), default_folder())
     script.will_answer(answer)
-    went_on = []
-    launch(otherwise=lambda: went_on.append(True))
+    user = launch(tmp_path / "asked.kdtree")
     assert "“Trees”" in script.questions[0]
     assert "59 points" in script.questions[0]
-    assert (went_on, titles_on_offer()) == ([True], left)
+    assert (user.window.document.name, titles_on_offer()) == ("asked.kdtree", left)
 
 
-def test_restoring_one_leaves_the_others(launch, script):
+def test_restoring_one_leaves_the_others_and_says_that_it_displaces_the_file(launch, script, tmp_path):
     for title in ("First", "Second"):
         abandon(edited(sample()), default_folder(), title)
-    script.will_answer("Restore")
-    user = launch(otherwise=pytest.fail)
+    script.will_answer("Restore Instead")
+    user = launch(tmp_path / "asked.kdtree")
+    assert "“asked.kdtree” unopened" in script.questions[0]
     assert sorted([user.window.document.name, *titles_on_offer()]) == ["First", "Second"]
 
 
@@ -146,7 +147,8 @@ def test_restored_work_meets_the_two_writer_check(launch, script, tmp_path):
     edited(data).save()
 
     script.will_answer("Restore", "Reload")
-    user = launch()
+    user = launch(path)
+    assert "unopened" not in script.questions[0]
     user.keys("Ctrl+S")
     assert recorded(user) == []
     assert "changed it" in script.questions[1]

@@ -14,6 +14,7 @@ from kdgui.gui.panels.classify import ClassifyPanel
 from kdgui.gui.panels.evaluate import EvaluatePanel
 from kdgui.gui.panels.steps import StepsPanel
 from kdgui.gui.panels.tree import TreePanel
+from kdgui.gui.teaching.median_offer import MedianOffer
 
 LEFT = Qt.MouseButton.LeftButton
 FEATURES = ["heat", "pressure", "flow", "drift", "load", "speed"]
@@ -111,10 +112,14 @@ def test_a_student_compares_two_trees_and_copies_a_visit_order(window, session, 
     by_insertion = ((2, 3), None, ((5, 4), ((8, 1), leaf(7, 2), None), ((9, 6), leaf(4, 7), None)))
     by_medians = ((7, 2), ((5, 4), leaf(2, 3), leaf(4, 7)), ((9, 6), leaf(8, 1), None))
     assert outline(session.data.tree.root) == by_insertion
+    offer = window.findChild(MedianOffer)
+    user.push(offer.button)
+    assert outline(session.data.tree.root) == by_medians
+    assert not offer.isVisible()
 
     user.open_tab("Tree")
     tree = window.docks.panel(TreePanel)
-    for button, expected in 2 * [(tree.by_insertion, by_insertion), (tree.by_medians, by_medians)]:
+    for button, expected in [(tree.by_insertion, by_insertion), (tree.by_medians, by_medians)]:
         user.push(button)
         assert outline(session.data.tree.root) == expected
     assert window.docks.panels["diagram"].isVisible()

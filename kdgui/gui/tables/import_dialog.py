@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QRadioButton
 
 from kdgui.choices import SCALES
 from kdgui.dataset import importing
+from kdgui.dataset.dataset import Dataset
 from kdgui.gui.tables.plan import Plan, Request
 from kdgui.gui.tables.table_dialog import TableDialog
 from kdgui.gui.widgets import combo_box, label
@@ -86,12 +87,17 @@ class ImportDialog(TableDialog):
             document.start_classifying()
             session.said.emit(f"Imported {outcome}")
 
+        def build() -> Dataset:
+            tree: dict[str, Any] = {"leaf_size": 1, "split": "cycle"} if len(found.points) <= TEXTBOOK_POINTS else {}
+            dataset = importing.new_dataset(found, scale, **tree)
+            dataset.mark_saved(None, None)  # The user's choices of columns and scale are in no file yet.
+            return dataset
+
         def start() -> None:
             if self.plan is None:  # Cancelled while the old dataset was being saved.
                 return
             self.accept()
-            tree: dict[str, Any] = {"leaf_size": 1, "split": "cycle"} if len(found.points) <= TEXTBOOK_POINTS else {}
-            document.load(title, lambda: importing.new_dataset(found, scale, **tree), name, finish, confirmed=True)
+            document.load(title, build, name, finish, confirmed=True)
 
         # The dialog stays, with the user's choices, if they back out of giving up their unsaved work.
         document.confirm_discard(start)

@@ -64,8 +64,9 @@ def _add(session: Session, pasted: PastedPoints, default_label: str) -> bool:
         if session.data.next_id > first_id:
             if not view.viewport.contains(view.viewport.to_pixels(view.plane.project(pasted.points))).all():
                 view.fit()
-            advice = " They went in one by one; Tree ▸ Rebuild by Medians gives the balanced tree."
-            session.said.emit(f"Added {count_text(count, 'point')}." + advice * (count > 2 and not before.version.size))
+            session.said.emit(f"Added {count_text(count, 'point')}.")
+            if count > 1 and not before.version.size:
+                session.entered.emit()
 
     first_id = session.data.next_id
     if not session.edit(insert, f"Adding {count_text(count, 'point')}", count):

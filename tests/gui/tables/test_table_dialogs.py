@@ -61,6 +61,17 @@ def test_the_preview_shows_roles_skipped_rows_and_scale_and_imports_them(user, s
     assert (session.data.tree.options.leaf_size, user.window.document.name) == (1, "birds")
 
 
+def test_an_import_is_unsaved_work_until_it_is_saved(user, window, script, open_dialog, tmp_path):
+    user.push(open_dialog(BIRDS).go)
+    assert window.isWindowModified()
+    script.will_answer(None)
+    assert not window.close()
+    script.will_answer(tmp_path / "birds.kdtree")
+    user.choose("save")
+    user.settle()
+    assert window.close()
+
+
 def test_roles_and_scale_can_be_changed_by_mouse_and_keys(user, session, open_dialog):
     dialog = open_dialog(BIRDS)
     header = dialog.preview.horizontalHeader()
