@@ -64,7 +64,7 @@ def import_table(
     if skipped is not None:
         write_table(Output(report.skipped.frame.columns, [report.skipped.frame]), skipped)
     with progress_bar("Saving"):
-        data.save(None if append else output)
+        data.save(None if append else output, overwrite=force and not append)
     notify(f"Saved {counted(len(data), 'point')} in {output}.")
 
 

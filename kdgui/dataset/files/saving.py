@@ -27,8 +27,9 @@ from kdgui_storage import NodeRows, Origin, TreeFile, signature_of
 def save(data: Dataset, path: str | os.PathLike[str] | None = None, *, overwrite: bool = False) -> None:
     """Save `data` as it is now. Another thread may go on editing it, and those edits stay unsaved.
 
-    Any other file at `path` is replaced. The dataset's own file is not if something else has changed it: that raises
-    `FileChangedError`, unless `overwrite` is true. After any error, the file and the dataset are as they were.
+    Another .kdtree file at `path` is replaced. Only with `overwrite` is a file of another kind, or the dataset's own
+    file once something else has changed it (`FileChangedError`). After any error, the file and the dataset are as they
+    were.
     """
     state, link = data.state, data.file
     next_id = data.next_id  # Read after the state, so that it is past every id in it.
@@ -41,6 +42,8 @@ def save(data: Dataset, path: str | os.PathLike[str] | None = None, *, overwrite
 
     with explained("save", target):
         if link is None or overwrite or not _same_file(link.path, target):
+            if not overwrite and target.suffix.lower() != ".kdtree" and os.path.isfile(target):
+                raise storage.StorageError("it exists and is not a .kdtree file; overwrite=True replaces it")
             link = write_whole(target, state, next_id)
         else:
             link = write_changes(link, state, next_id)
@@ -135,10 +138,12 @@ def _packed(version: Version, nodes: Ints) -> Iterator[_Batch]:
     batch = pack(spans[0])
     with ThreadPoolExecutor(1) as packer:
         for span in spans[1:]:
-            following = packer.submit(pack, span)
+            following = None
+            with suppress(RuntimeError):  # Once the main thread has ended, executors take no work.
+                following = packer.submit(pack, span)
             yield batch
             progress.report(span.start / len(nodes))
-            batch = following.result()
+            batch = following.result() if following else pack(span)
     yield batch
 
 

@@ -2,6 +2,8 @@ import os
 import resource
 import shutil
 import sqlite3
+import subprocess
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
@@ -250,3 +252,24 @@ def test_an_old_journal_is_not_replayed_into_a_new_file(interrupted, path, delet
     other = sample(seed=1)
     other.save(path)
     assert_holds(path, other)
+
+
+def test_a_table_is_not_overwritten_unless_asked(saved, tmp_path):
+    table = tmp_path / "source.csv"
+    table.write_text("x,y\n1,2\n")
+    with pytest.raises(FileError, match=r"not a \.kdtree file"):
+        saved.save(table)
+    assert table.read_text() == "x,y\n1,2\n"
+    saved.save(table, overwrite=True)
+    saved.remove(0)
+    saved.save(table)
+    assert_holds(table, saved)
+
+
+def test_a_save_at_exit_is_written(tmp_path):
+    script = (
+        "import atexit, sys, kdgui, kdgui.dataset.files.rows as rows; rows.BATCH_BYTES = 100;"
+        "atexit.register(kdgui.Dataset([(x, 0) for x in range(20)], 'a', leaf_size=1).save, sys.argv[1])"
+    )
+    subprocess.run([sys.executable, "-c", script, tmp_path / "late.kdtree"], check=True)
+    assert len(Dataset.open(tmp_path / "late.kdtree")) == 20
