@@ -70,7 +70,7 @@ def evaluate(
         raise click.UsageError("Give either --test or --folds.")
     check_output(plot, force, file, test)
     table_options = roles | reading
-    only_test_is_a_table = test is not None and is_dataset_file(file)
+    only_test_is_a_table = test is not None and is_dataset_file(file) and not is_dataset_file(test)
     data = with_settings(load_dataset(file, **({} if only_test_is_a_table else table_options)), settings)
     held_out = None if test is None else _test_set(data, test, table_options)
     with progress_bar("Evaluating"):
@@ -101,11 +101,6 @@ def _test_set(data: "Dataset", path: Path, table_options: dict[str, Any]) -> "Da
     return Dataset(found.points, Coded(found.classes, found.codes), features=data.features)
 
 
-def _numbers(values: Any) -> list[float | None]:
-    """A class that is never predicted has no precision, and JSON has no NaN."""
-    return [None if value != value else float(value) for value in values]
-
-
 def _as_json(report: "Report") -> dict[str, Any]:
     best = report.best_k
     return {
@@ -122,14 +117,14 @@ def _as_json(report: "Report") -> dict[str, Any]:
             for k in report.ks
         ],
         "classes": list(report.classes),
-        "precision": _numbers(report.precision(best)),
-        "recall": _numbers(report.recall(best)),
+        "precision": report.precision(best).tolist(),
+        "recall": report.recall(best).tolist(),
         "confusion": report.confusion(best).tolist(),
     }
 
 
-def _percent(share: float | None) -> str:
-    return "-" if share is None else f"{100 * share:.2f}"
+def _percent(share: float) -> str:
+    return f"{100 * share:.2f}"
 
 
 def _say_report(report: "Report", method: str) -> None:
@@ -145,7 +140,7 @@ def _say_report(report: "Report", method: str) -> None:
         "",
     )
     classes = list(report.classes)
-    columns = [classes, map(_percent, _numbers(report.precision(best))), map(_percent, _numbers(report.recall(best)))]
+    columns = [classes, map(_percent, report.precision(best)), map(_percent, report.recall(best))]
     headings = [f"Class, k={best}", "% precision", "% recall"]
     if len(classes) <= _MOST_CLASSES_IN_A_MATRIX:
         columns += report.confusion(best).T.tolist()

@@ -58,9 +58,9 @@ def showing_notices() -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar(title: str, wanted: bool = True) -> Iterator[None]:
+def progress_bar(title: str) -> Iterator[None]:
     """Show the progress of the work inside the block, if there is a terminal to show it on."""
-    if not (wanted and sys.stderr.isatty()):
+    if not sys.stderr.isatty():
         yield
         return
     from rich.console import Console

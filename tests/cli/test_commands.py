@@ -178,3 +178,9 @@ def test_a_terminal_gets_a_progress_bar(run):
     os.close(theirs)
     assert "Importing" in shown
     assert "Importing" not in run("export", "penguins.csv").stderr
+
+
+def test_table_options_are_refused_when_neither_file_is_a_table(run):
+    run("import", "penguins.csv", "-o", "a.kdtree")
+    result = run("evaluate", "a.kdtree", "--test", "a.kdtree", "--label", "island", status=2)
+    assert "--label is for tables" in result.stderr
