@@ -3,7 +3,7 @@
 import colorsys
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -101,6 +101,10 @@ def encode(labels: Any, count: int) -> Coded:
 
 
 def _factorized(labels: Any) -> tuple[Sequence[Any], Any]:
+    if isinstance(labels, Set | Mapping | bytes):
+        raise BadArgumentError(f"The labels must be a list in the points' order; got {type(labels).__name__}.")
+    if np.ma.is_masked(labels):
+        labels = labels.tolist()  # A masked label becomes None, which is refused.
     array = np.asarray(labels) if hasattr(labels, "__array__") else None
     if array is not None and array.ndim != 1:
         raise BadArgumentError(f"The labels must be a flat list; got shape {array.shape}.")

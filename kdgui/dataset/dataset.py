@@ -1,7 +1,7 @@
 """Labelled points that can be edited, undone, saved and opened."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from kdgui.classify.settings import Settings
 from kdgui.dataset.classes import LabelClass, as_color, as_text, encode, in_order, with_names
+from kdgui.dataset.features import as_features, default_features, in_feature_order
 from kdgui.dataset.history import History
 from kdgui.dataset.names import Names, as_names
 from kdgui.dataset.owned_tree import OwnedTree
@@ -53,12 +54,18 @@ class Dataset(DatasetView):
         balance: bool = True,
     ) -> None:
         options = checks.as_options(leaf_size, split, balance)
+        if not isinstance(settings, Settings | None):
+            raise BadArgumentError(f"settings must be a Settings object; got {settings!r}.")
+        named = None if features is None else as_features(features)
         if isinstance(points, list | tuple) and not points:
-            points = np.empty((0, 2 if features is None else len(features)))
-        rows, _ = checks.as_points(points, None)
-        feature_names = _feature_names(
-            getattr(points, "columns", None) if features is None else features, rows.shape[1]
-        )
+            points = np.empty((0, 2 if named is None else len(named)))
+        rows, _ = checks.as_points(in_feature_order(points, named) if named else points, None)
+        dim = rows.shape[1]
+        feature_names = default_features(points, dim) if named is None else named
+        if len(feature_names) != dim:
+            raise BadArgumentError(
+                f"The points have {dim} coordinates each, but {len(feature_names)} features are named."
+            )
         classes, tags = _tagged((), labels, len(rows))
         ids = np.arange(len(rows))
         given = Names().updated(ids, as_names(names, len(rows)))
@@ -80,7 +87,7 @@ class Dataset(DatasetView):
         """Read a CSV, Excel, ODS, Parquet, ARFF or .tab file. `import_report` says what was chosen and left out."""
         from kdgui.dataset import importing
 
-        return importing.from_table(Path(path), label=label, features=features, **options)
+        return importing.from_table(path, label=label, features=features, **options)
 
     @staticmethod
     def open(path: str | os.PathLike[str]) -> "Dataset":
@@ -144,7 +151,7 @@ class Dataset(DatasetView):
 
     def insert(self, points: ArrayLike, labels: Any, names: Sequence[str | None] | None = None) -> Ints:
         """Add points, with one label for all or one for each, and return their ids."""
-        rows, _ = checks.as_points(points, self.tree.dim)
+        rows, _ = checks.as_points(self._by_name(points), self.tree.dim)
         with self._changing(_counted("Add", len(rows))) as state:
             classes, tags = _tagged(state.classes, labels, len(rows))
             given = as_names(names, len(rows))
@@ -162,7 +169,7 @@ class Dataset(DatasetView):
     def move(self, ids: ArrayLike, points: ArrayLike) -> None:
         moved = checks.as_ids(ids)
         with self._changing(_counted("Move", len(moved))) as state:
-            self.tree.move(moved, points)
+            self.tree.move(moved, self._by_name(points))
             self._publish(state.classes)
 
     def relabel(self, ids: ArrayLike, labels: Any) -> None:
@@ -250,25 +257,34 @@ class Dataset(DatasetView):
 
     @contextmanager
     def edit(self, text: str) -> Iterator[None]:
-        """Make all edits inside the block one undo step, and take them back if it raises."""
-        self.begin_edit(text)
-        try:
-            yield
-        except BaseException:
-            self.cancel_edit()
-            raise
-        self.end_edit()
+        """Make all edits inside the block one undo step, and take them back if it raises.
+
+        Other threads' edits wait for the block to end, so that they are not taken back with it.
+        """
+        with self.tree.reserved():
+            self.begin_edit(text)
+            try:
+                yield
+            except BaseException:
+                self.cancel_edit()
+                raise
+            self.end_edit()
 
     def begin_edit(self, text: str) -> None:
         self._open_edits.append((text, self.state))
 
     def end_edit(self) -> None:
-        text, before = self._open_edits.pop()
+        text, before = self._close_edit()
         if not self._open_edits and not self.state.same_content(before):
             self._history.record(text, before, self.state)
 
     def cancel_edit(self) -> None:
-        self._restore(self._open_edits.pop()[1])
+        self._restore(self._close_edit()[1])
+
+    def _close_edit(self) -> tuple[str, State]:
+        if not self._open_edits:
+            raise KdguiError("No edit has begun.")
+        return self._open_edits.pop()
 
     def undo(self) -> bool:
         """Take back the last edit, node for node. Returns whether there was one."""
@@ -320,18 +336,6 @@ def _tagged(classes: tuple[LabelClass, ...], labels: Any, count: int) -> tuple[t
     classes = with_names(classes, names)
     tag_of = {each.name: each.tag for each in classes}
     return classes, np.array([tag_of[name] for name in names], np.int64)[codes]
-
-
-def _feature_names(features: Iterable[Any] | None, dim: int) -> tuple[str, ...]:
-    if features is None:
-        return ("x", "y", "z")[:dim] if dim <= 3 else tuple(f"x{number}" for number in range(1, dim + 1))
-    names = tuple(as_text(name, "A feature's name") for name in ([features] if isinstance(features, str) else features))
-    if len(names) != dim:
-        raise BadArgumentError(f"The points have {dim} coordinates each, but {len(names)} features are named.")
-    for name in names:
-        if names.count(name) > 1:
-            raise BadArgumentError(f"Two features are both called {name!r}.")
-    return names
 
 
 def _counted(verb: str, count: int) -> str:

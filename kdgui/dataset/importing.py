@@ -1,5 +1,6 @@
 """Makes a dataset from a table, or adds a table's rows to one."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from kdgui import progress
 from kdgui.classify.settings import Settings
 from kdgui.dataset.classes import Coded
 from kdgui.dataset.dataset import Dataset
+from kdgui.errors import BadArgumentError
 from kdgui.tables.matching import match_roles
 from kdgui.tables.points import LoadedTable, SkippedRows, TablePoints, lookalike_notices
 from kdgui.tables.reader import open_table
@@ -57,7 +59,7 @@ class ImportReport:
 
 
 def from_table(
-    path: str | Path,
+    path: str | os.PathLike[str],
     label: Choice = None,
     features: Sequence[Column] | None = None,
     *,
@@ -154,9 +156,11 @@ def check_labelled(data: Dataset, found: TablePoints) -> None:
         raise TableError(f"{found.path.name} has no label column to match {quoted(data.label_name)}. Choose the label.")
 
 
-def _load(path: str | Path, options: ReadOptions) -> LoadedTable:
+def _load(path: str | os.PathLike[str], options: ReadOptions) -> LoadedTable:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise BadArgumentError(f"{path!r} is not a file name.")
     with progress.part(0, 0.2):
-        table = open_table(path, options)
+        table = open_table(Path(path), options)
     with progress.part(0.2, 0.4):
         return LoadedTable(table)
 

@@ -65,11 +65,11 @@ def _by_page(ids: Ints) -> Iterator[tuple[int, Ints]]:
 
 
 def as_names(names: Any, count: int) -> list[str | None] | None:
-    """One name for each point, where None or empty text is no name."""
+    """One name for each point, where a missing value or empty text is no name."""
     if names is None:
         return None
     given = names if np.iterable(names) and not isinstance(names, str) else [names]
-    texts = [None if name is None else str(name) or None for name in given]
+    texts = [name or None if type(name) is str else _spelled(name) for name in given]
     if len(texts) != count:
         raise BadArgumentError(f"There are {count} points but {len(texts)} names.")
     try:
@@ -77,6 +77,13 @@ def as_names(names: Any, count: int) -> list[str | None] | None:
     except UnicodeEncodeError:
         raise BadArgumentError("A point's name is not valid Unicode.") from None
     return texts
+
+
+def _spelled(name: Any) -> str | None:
+    text = str(name)
+    # Data frames mark a gap with NaN or with an object of their own, never with a string.
+    is_missing = not isinstance(name, str) and text in ("None", "nan", "<NA>", "NaT")
+    return None if is_missing else text or None
 
 
 def default_name(point_id: int) -> str:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from kdgui.errors import KdguiError
@@ -11,6 +11,10 @@ from kdgui.index.tree import KDTree
 
 class OwnedTree(KDTree):
     _editing_thread: int | None = None
+
+    def reserved(self) -> AbstractContextManager[Any]:
+        """Make any other thread that would edit wait."""
+        return self._writing
 
     @contextmanager
     def unlocked(self) -> Iterator[None]:

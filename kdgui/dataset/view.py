@@ -12,6 +12,7 @@ from kdgui.classify.regions import regions
 from kdgui.classify.report import Report
 from kdgui.classify.settings import Settings
 from kdgui.dataset.classes import LabelClass, with_names
+from kdgui.dataset.features import in_feature_order
 from kdgui.dataset.names import default_name
 from kdgui.dataset.state import State
 from kdgui.errors import BadArgumentError
@@ -97,6 +98,8 @@ class DatasetView:
     def names_of(self, ids: ArrayLike) -> list[str]:
         """Each point's given name, or else its letter."""
         numbers = checks.as_ids(ids)
+        if numbers.min(initial=0) < 0:
+            raise BadArgumentError(f"There is no point with id {numbers.min()}.")
         given = self.state.names.get(numbers)
         return [name or default_name(number) for name, number in zip(given, numbers.tolist(), strict=True)]
 
@@ -106,14 +109,14 @@ class DatasetView:
 
     def classify(self, x: ArrayLike, k: int | None = None, **settings: Any) -> Classification:
         """Classify one point or a table of them by their k nearest neighbours."""
-        return self._classifier(k=k, **settings).classify(x)
+        return self._classifier(k=k, **settings).classify(self._by_name(x))
 
     def trace(self, x: ArrayLike, k: int | None = None, **settings: Any) -> Trace:
         """The search behind `classify` for one point, step by step."""
         classifier = self._classifier(k=k, **settings)
         version = classifier.version
         count = checks.as_k(classifier.settings.k, version.size)
-        return Trace(version, classifier.metric, checks.as_point(x, version.dim), count)
+        return Trace(version, classifier.metric, checks.as_point(self._by_name(x), version.dim), count)
 
     def regions(self, low: ArrayLike, high: ArrayLike, shape: tuple[int, int], **options: Any) -> NDArray[np.uint16]:
         """The predicted class, as an index into `classes`, at the centre of each grid cell. Row 0 lies at `low[1]`.
@@ -170,8 +173,11 @@ class DatasetView:
         dim = classifier.version.dim
         axes = (0, 1 if dim > 1 else None) if axes is None else axes
         if through is None:
-            through = self.medians if dim > 2 or None in axes else np.zeros(dim)
+            through = self.medians if dim > 2 or not isinstance(axes, Iterable) or None in axes else np.zeros(dim)
         return regions(classifier, low, high, shape, axes, checks.as_point(through, dim), shaded)
+
+    def _by_name(self, points: ArrayLike) -> ArrayLike:
+        return in_feature_order(points, self.state.features)
 
     def _classifier(self, k: int | None = None, **changes: Any) -> Classifier:
         state = self.state

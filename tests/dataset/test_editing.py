@@ -1,7 +1,10 @@
 import pickle
+import threading
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 from kdgui import Dataset, KdguiError, limits
@@ -131,3 +134,57 @@ def test_history_keeps_to_its_memory_bound(monkeypatch):
 
 def test_a_dataset_can_be_pickled(data):
     assert content(pickle.loads(pickle.dumps(data))) == content(data)
+
+
+@pytest.mark.parametrize("frame_of", [pd.DataFrame, pl.DataFrame])
+def test_data_frames_are_read_by_column_name(frame_of):
+    frame = frame_of({"kind": ["tall", "wide"], "height": [9.0, 1.0], "width": [2.0, 8.0]})
+    data = Dataset(frame, frame["kind"], features=["width", "height"])
+    assert data.points.tolist() == [[2, 9], [8, 1]]
+
+    swapped = frame[["height", "width"]]
+    assert data.classify(swapped, k=1).labels.tolist() == ["tall", "wide"]
+    assert data.trace(swapped[:1], k=1).ids.tolist() == [0]
+    data.move(data.insert(swapped, "copy")[0], swapped[1:])
+    assert data.points[2:].tolist() == [[8, 1], [8, 1]]
+    assert data.classify(frame_of({"a": [2.0], "b": [9.0]}), k=1).labels.tolist() == ["tall"]
+
+
+@pytest.mark.parametrize("dtype", [None, "string", object])
+def test_a_gap_in_a_column_of_names_is_no_name(dtype):
+    names = pd.Series(["nan", None, "<NA>"], dtype=dtype)
+    assert Dataset(np.eye(3), "a", names=names).names == ["nan", None, "<NA>"]
+
+
+@pytest.mark.parametrize("labels", [{"a", "b"}, {0: "a", 1: "b"}, b"ab", np.ma.array([1, 2], mask=[False, True])])
+def test_labels_that_would_be_misread_are_refused(labels):
+    with pytest.raises(KdguiError, match="label"):
+        Dataset(np.eye(2), labels)
+
+
+@pytest.mark.parametrize(
+    ("misuse", "cause"),
+    [
+        (lambda data: data.names_of([-1]), "no point with id -1"),
+        (lambda data: data.end_edit(), "No edit has begun"),
+        (lambda data: data.cancel_edit(), "No edit has begun"),
+        (lambda data: data.regions((0, 0), (1, 1), (2, 2), k=1, axes=5), "axes must be"),
+        (lambda data: Dataset(settings={"k": 1}), "settings must be"),
+        (lambda data: Dataset(features=2), "features must be"),
+        (lambda data: Dataset.from_table(5), "not a file name"),
+        (lambda data: Dataset.from_table("a\0b"), "not a file name"),
+    ],
+)
+def test_misuse_names_its_cause(data, misuse, cause):
+    with pytest.raises(KdguiError, match=cause):
+        misuse(data)
+
+
+def test_a_failed_block_does_not_take_back_another_threads_edit(data):
+    other = threading.Thread(target=data.insert, args=((9, 9), "theirs"))
+    with suppress(KdguiError), data.edit("Doomed"):
+        other.start()
+        other.join(0.1)
+        data.remove(99)
+    other.join()
+    assert data.labels.tolist() == ["a", "a", "b", "theirs"]
