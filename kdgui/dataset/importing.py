@@ -99,6 +99,9 @@ def read_like(
 def new_dataset(found: TablePoints, scale: str | None = None, **tree_options: Any) -> Dataset:
     check_any(found)
     chosen, reason = choose_scale(found) if scale is None else (scale, None)
+    if chosen != "none" and (reason or choose_scale(found)[1]):
+        # The widest spread is in raw units, so it would seldom split the narrow features that scaling makes count.
+        tree_options.setdefault("split", "cycle")
     data = Dataset(
         found.points,
         Coded(found.classes, found.codes),

@@ -151,6 +151,7 @@ def test_an_analyst_tunes_a_classifier_uses_it_and_keeps_it(user, make_window, u
     user.pick(dialog.scale, "Range")
     user.push(dialog.go)
     assert (session.data.features, session.data.settings.scale) == (FEATURES, "range")
+    assert session.data.tree.options.split == "cycle"  # By widest spread, it would hardly split "drift" or "heat".
     assert session.data.points.tolist() == points.tolist()
 
     def predicted(query, k, skip=0):

@@ -11,26 +11,33 @@ from kdgui.classify.settings import Settings
 from kdgui.dataset.classes import LabelClass, with_names
 from kdgui.dataset.dataset import Dataset
 from kdgui.errors import KdguiError
+from kdgui.gui.evaluation.sample import evaluate_sample, sample_size
 from kdgui.gui.session import Session
 from kdgui.index.layout import Version
 
 JOB = "evaluation"
 PAUSE_MILLISECONDS = 150  # So that a brush stroke is evaluated once.
+SAMPLED_ABOVE = 200_000  # A dataset of more points starts with a sample.
 
 
 @dataclass(frozen=True)
 class Method:
-    """Leave-one-out, unless there are `folds` or a `test` set."""
+    """Leave-one-out, unless there are `folds`, a `test` set or a `sample`."""
 
     folds: int | None = None
     test: Dataset | None = None
+    sample: bool = False
     most_k: int = DEFAULT_KS[-1]
 
     def voters(self, size: int) -> int:
         """How many of `size` points there are to classify each tested point by."""
+        if self.sample:
+            return size - sample_size(size)
         return size if self.test is not None else size + (-size // self.folds if self.folds else -1)
 
     def evaluate(self, data: Dataset, metric: str) -> Report:
+        if self.sample:
+            return evaluate_sample(data, self.ks(data), metric)
         return data.evaluate(self.ks(data), test=self.test, folds=self.folds, metric=metric)
 
     def chosen_k(self, data: Dataset) -> int:
@@ -68,7 +75,7 @@ class Evaluator(QObject):
         self._pause.timeout.connect(self.resume)
         session.data_changed.connect(self._reconsider)
         session.kernels_loaded.connect(self.resume)
-        session.replaced.connect(self._forget_test_set)
+        session.replaced.connect(self._suit_new_dataset)
 
     @property
     def report(self) -> Report | None:
@@ -150,5 +157,6 @@ class Evaluator(QObject):
         if not isinstance(error, KdguiError):
             self._session.failed.emit(error)
 
-    def _forget_test_set(self) -> None:
-        self.method = replace(self.method, test=None)
+    def _suit_new_dataset(self) -> None:
+        large = len(self._session.data) > SAMPLED_ABOVE
+        self.method = replace(self.method, test=None, sample=large, folds=None if large else self.method.folds)

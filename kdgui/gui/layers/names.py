@@ -10,6 +10,7 @@ from kdgui.render.culling import points_in_box
 
 MOST_NAMED = 60
 MOST_WIDTH = 120
+MOST_OVERLAPS = 1  # A name that would cover more markers and names than this is left out.
 GAP = 8
 MARKER_REACH = 6
 
@@ -41,6 +42,8 @@ class NamesLayer(Layer):
                 for across in (GAP, -GAP - width)
             ]
             box = min(corners, key=lambda each: (not plot.contains(each), sum(map(each.intersects, taken))))
+            if sum(map(box.intersects, taken)) > MOST_OVERLAPS:
+                continue
             taken.append(box)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(translucent(frame.theme.canvas, 0.55))

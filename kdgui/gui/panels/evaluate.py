@@ -22,8 +22,14 @@ from kdgui.gui.widgets import ElidedLabel, combo_box, label, push_button, row_of
 if TYPE_CHECKING:
     from kdgui.gui.window import MainWindow
 
-TEST_TABLE = "table"
-METHODS = [("Leave one out", 0), ("5 folds", 5), ("10 folds", 10), ("Test table…", TEST_TABLE)]
+SAMPLE, TEST_TABLE = "sample", "table"
+METHODS = [
+    ("Leave one out", 0),
+    ("5 folds", 5),
+    ("10 folds", 10),
+    ("Random sample", SAMPLE),
+    ("Test table…", TEST_TABLE),
+]
 MOST_K = 200
 READING = "test table"
 
@@ -86,7 +92,8 @@ class EvaluatePanel(Panel):
         report, k, method = evaluator.report, evaluator.k, evaluator.method
         tested_on_file = method.test is not None
         self.methods.setItemText(len(METHODS) - 1, f"Test: {self._test_name}" if tested_on_file else METHODS[-1][0])
-        self.methods.setCurrentIndex(self.methods.findData(TEST_TABLE if tested_on_file else method.folds or 0))
+        choice = TEST_TABLE if tested_on_file else SAMPLE if method.sample else method.folds or 0
+        self.methods.setCurrentIndex(self.methods.findData(choice))
         for widget in (self.curves, self.matrix, self.export):
             widget.setEnabled(report is not None)  # Old figures fade, and take no clicks.
         self._show_best()
@@ -150,7 +157,7 @@ class EvaluatePanel(Panel):
     def _choose_method(self, choice: int | str) -> None:
         self.session.jobs.cancel(READING)
         if choice != TEST_TABLE:
-            self._change(folds=choice or None, test=None)
+            self._change(folds=None if choice == SAMPLE else choice or None, test=None, sample=choice == SAMPLE)
             return
         self.refresh()  # The old method stands until the table has been read.
         path = dialogs.choose_file_to_open(self, "Test Table", READABLE.replace("(", "(*.kdtree ", 1))
@@ -159,7 +166,7 @@ class EvaluatePanel(Panel):
 
             def adopt(found: tuple[Dataset, list[str]]) -> None:
                 self._test_name = path.name
-                self._change(folds=None, test=found[0])
+                self._change(folds=None, test=found[0], sample=False)
                 if found[1]:
                     dialogs.tell(self, "\n".join(found[1]))
 

@@ -127,6 +127,22 @@ def test_folds(session, user, panel, finish):
     assert panel.evaluator.report.accuracy == session.data.evaluate(range(1, 49), folds=5).accuracy
 
 
+def test_large_data_starts_with_a_sample_that_the_other_points_classify(session, user, panel, finish, monkeypatch):
+    monkeypatch.setattr("kdgui.gui.evaluation.evaluator.SAMPLED_ABOVE", 299)
+    user.show(overlapping(3, size=300))
+    finish()
+    assert panel.methods.currentText() == "Random sample"
+    data, report = session.data, panel.evaluator.reports["manhattan"]
+    sampled = np.concatenate([report.ids_in(1, *cell) for cell in np.ndindex(3, 3)])
+    distances = np.abs(data.points[sampled, None] - data.points).sum(axis=2)
+    distances[:, sampled] = np.inf
+    wrong = sampled[data.labels[distances.argmin(axis=1)] != data.labels[sampled]]
+    assert (len(sampled), report.misclassified(1).tolist()) == (30, sorted(wrong))
+    user.pick(panel.methods, "Leave one out")
+    finish()
+    assert "of 300 right" in panel.detail.text()
+
+
 def test_a_test_table_is_matched_by_column_name(window, user, panel, finish, script, tmp_path):
     (tmp_path / "test.csv").write_text("y,x,label\n-1,-2,c0\n3,4,c2\n3.5,3,other\n")
     script.will_answer(tmp_path / "test.csv")
