@@ -74,7 +74,7 @@ def _checked_ks(ks: Any, available: int, tested: int) -> list[int]:
     if available < 1:
         raise BadArgumentError("There are too few points to evaluate.")
     chosen = set()
-    for k in DEFAULT_KS[:available] if ks is None else ks if isinstance(ks, Iterable) else [ks]:
+    for k in DEFAULT_KS[:available] if ks is None else ks if np.iterable(ks) else [ks]:
         chosen.add(checks.as_count(k, "k"))
         if k > available:
             raise BadArgumentError(f"k is {k}, but each tested point has only {available} points to be classified by.")

@@ -43,7 +43,10 @@ def regions(
     k = checks.as_k(classifier.settings.k, version.size)
     rows, columns = _checked_shape(shape)
     across, up = _checked_axes(axes, version.dim)
-    corners = [checks.as_point(np.append(corner, 0)[:2] if up == NONE else corner, 2) for corner in (low, high)]
+    corners = [
+        checks.as_point(np.append(corner, 0) if up == NONE and np.size(corner) == 1 else corner, 2)
+        for corner in (low, high)
+    ]
     xs, ys = (
         start + (np.arange(cells) + 0.5) * ((stop - start) / cells)
         for start, stop, cells in zip(*corners, (columns, rows if up != NONE else 1), strict=True)
@@ -67,8 +70,12 @@ def regions(
     return grid, shares
 
 
+def _is_pair(value: Any) -> bool:
+    return np.iterable(value) and len(list(value)) == 2
+
+
 def _checked_shape(shape: Any) -> tuple[int, int]:
-    if np.shape(shape) != (2,):
+    if not _is_pair(shape):
         raise BadArgumentError(f"shape must be (rows, columns); got {shape!r}.")
     rows, columns = checks.as_count(shape[0], "rows"), checks.as_count(shape[1], "columns")
     limits.check_result(rows * columns)
@@ -76,7 +83,7 @@ def _checked_shape(shape: Any) -> tuple[int, int]:
 
 
 def _checked_axes(axes: Any, dim: int) -> tuple[int, int]:
-    if np.shape(axes) != (2,) or axes[0] not in range(dim) or axes[1] not in (*range(dim), None) or axes[0] == axes[1]:
+    if not _is_pair(axes) or axes[0] not in range(dim) or axes[1] not in (*range(dim), None) or axes[0] == axes[1]:
         raise BadArgumentError(
             f"axes must be two different features from 0 to {dim - 1}, or one and None; got {axes!r}."
         )

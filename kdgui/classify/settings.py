@@ -27,4 +27,6 @@ class Settings:
     def replace(self, **changes: Any) -> "Settings":
         for option in changes.keys() - vars(self).keys():
             raise BadArgumentError(f"There is no setting called {option}; the settings are {', '.join(vars(self))}.")
+        if "p" in changes:  # No other metric reads it.
+            changes.setdefault("metric", "minkowski")
         return dataclasses.replace(self, **changes) if changes else self

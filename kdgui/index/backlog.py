@@ -11,7 +11,8 @@ import numpy as np
 
 from kdgui.index.layout import PADDING, Floats, Ints, Version
 
-BACKLOG_POINTS = 256
+BACKLOG_POINTS = 1024
+WORTH_WAITING = 256  # A smaller tree takes its points at once.
 
 
 class Backlog(NamedTuple):

@@ -79,7 +79,7 @@ def _as_numbers(values: Any, what: str) -> np.ndarray:
 def as_ids(values: Any) -> Ints:
     """One id or several as a flat array."""
     try:
-        array = np.asarray(sorted(values) if isinstance(values, set | frozenset) else values)
+        array = np.asarray(list(values) if isinstance(values, set | frozenset) else values)
     except ValueError:
         array = np.empty((1, 1))
     if array.ndim > 1 or (array.size and array.dtype.kind not in "iu"):
@@ -122,7 +122,7 @@ def as_radii(values: Any, count: int) -> Floats:
     """One radius, or one for each of `count` queries, as a column."""
     try:
         radii = np.broadcast_to(_as_numbers(values, "radii").astype(np.float64), count)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise BadArgumentError(f"r must be one number, or one for each of the {count} queries.") from None
     if not np.all(radii >= 0):
         raise BadArgumentError(f"r must be a number of at least 0; got {radii[~(radii >= 0)][0]}.")

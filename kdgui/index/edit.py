@@ -14,7 +14,7 @@ from kdgui import progress
 from kdgui.choices import SPLITS
 from kdgui.index.build import grow, nodes_for
 from kdgui.index.jit import allocating, helper, inlined, kernel
-from kdgui.index.lanes import signed, unsigned
+from kdgui.index.lanes import prefetch, signed, unsigned
 from kdgui.index.layout import HIGH, LOW, NONE, PADDING, TAG_BITS, Arrays, Floats, Ints, Version
 from kdgui.index.median import new_scratch
 from kdgui.index.walk import (
@@ -25,6 +25,7 @@ from kdgui.index.walk import (
     is_leaf,
     list_subtree,
     next_axis,
+    prefetch_around,
     push_children,
     refresh,
     set_leaf,
@@ -162,6 +163,8 @@ def _insert(editor: Editor, path: Ints, point: Floats, key: int, coming: int) ->
         length += 1
         if is_leaf(record) and editor.leaf_size > 1:
             break
+        prefetch_around(tree, record)
+        prefetch(tree.keys, record.start)
         left = goes_left(tree, record, point[unsigned(record.axis)], key)
         node = signed(record.left if left else record.right)
     _own_path(editor, path, length)

@@ -80,7 +80,7 @@ def resumed_tally(found: Found, metric: Metric, settled: int) -> Tally:
 @inlined
 def add(found: Found, tally: Tally, distance: float, key: int) -> Tally:
     """Append a candidate if it is near enough. Those that no longer fit are only counted."""
-    if distance > tally.radius:
+    if distance >= tally.radius and (distance > tally.radius or is_beaten(found, tally, distance, key)):
         return tally
     place = unsigned(min(tally.length, capacity_of(found)))
     found.distances[place] = distance
@@ -146,6 +146,8 @@ def sort(found: Found, settled: int, length: int, kept: int) -> None:
     """Put the `kept` first of `length` pairs in place; the first `settled` are already in order."""
     if length > RANKED_AT_MOST:
         _merge_sort(found, length)
+    elif kept == 1:
+        _keep_first(found, length)
     elif length - settled <= 2:
         _insertion_sort(found, settled, length)
     else:
@@ -155,6 +157,16 @@ def sort(found: Found, settled: int, length: int, kept: int) -> None:
         for place in range(length):
             _put_aside(found, place, found.ranks[unsigned(place)])
         _take_back(found, kept)
+
+
+@inlined
+def _keep_first(found: Found, length: int) -> None:
+    distance, key = found.distances[0], found.keys[0]
+    for place in range(1, length):
+        other_distance, other_key = found.distances[unsigned(place)], found.keys[unsigned(place)]
+        if other_distance <= distance:
+            distance, key = other_distance, min(key, other_key) if other_distance == distance else other_key
+    found.distances[0], found.keys[0] = distance, key
 
 
 @inlined
@@ -172,6 +184,8 @@ def _insertion_sort(found: Found, settled: int, length: int) -> None:
 def _rank_if_distinct(found: Found, length: int) -> bool:
     """The usual case: the list fits one vector, and distances alone order it."""
     distances, taken = first_lanes(load(found.distances, 0), length, math.inf), 0
+    if length > 2 and found.distances[length - 1] == found.distances[length - 2]:
+        return False  # Copies of a point tend to lie together.
     for place in range(length):
         rank = count_bits(below(distances, found.distances[unsigned(place)]))
         found.ranks[unsigned(place)] = rank

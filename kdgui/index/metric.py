@@ -7,7 +7,6 @@ are ever compared with each other. A new metric needs a gauge that bounds it fro
 
 import math
 from functools import lru_cache
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +40,7 @@ class Metric(NamedTuple):
             return plain
         try:
             weights = np.array(axis_weights, np.float64).reshape(dim)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             weights = np.full(dim, np.nan)
         if not np.all((weights > 0) & np.isfinite(weights)):
             raise BadArgumentError(f"axis_weights must be {dim} positive numbers; got {axis_weights!r}.")
@@ -49,9 +48,9 @@ class Metric(NamedTuple):
 
 
 def checked_p(p: Any) -> float:
-    if isinstance(p, bool) or not isinstance(p, Real) or not float(p) >= 1:
+    if isinstance(p, bool) or not isinstance(p, int | float | np.integer | np.floating) or not p >= 1:
         raise BadArgumentError(f"p must be a number from 1 to infinity; got {p!r}.")
-    return float(p)
+    return math.inf if p > 1e300 else float(p)
 
 
 @lru_cache(maxsize=64)

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from typing import TypeVar
 
@@ -38,7 +39,10 @@ def run(work: Callable[[Task], object], tasks: Sequence[Task], workers: int = CO
         finally:
             stopped.set()
 
-    helpers = [_executor().submit(drain, lambda fraction: None) for _ in range(min(workers, CORES, len(tasks)) - 1)]
+    helpers = []
+    with suppress(RuntimeError):  # Once the main thread has ended, the pool takes no work, and the caller does it all.
+        for _ in range(min(workers, CORES, len(tasks)) - 1):
+            helpers.append(_executor().submit(drain, lambda fraction: None))
     try:
         drain(progress.report)
     finally:

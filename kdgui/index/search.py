@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from kdgui.index.found import Found, Tally, add, add_run, empty_tally, is_beaten, is_due, settle
-from kdgui.index.jit import helper, inlined
+from kdgui.index.jit import inlined
 from kdgui.index.lanes import LANES, prefetch, signed, unsigned
 from kdgui.index.layout import NONE, Arrays, Floats, Ints
 from kdgui.index.metric import (
@@ -18,7 +18,7 @@ from kdgui.index.metric import (
     gauge_point,
     is_gauged_exactly,
 )
-from kdgui.index.walk import is_leaf
+from kdgui.index.walk import is_leaf, prefetch_around
 
 ENTER, MEASURE, BACKTRACK, PRUNE, IDENTICAL = range(5)
 
@@ -45,12 +45,13 @@ def search(
             if is_leaf(record):
                 tally = _measure_leaf(tree, node, metric, query, found, tally, log)
                 break
-            go_left = query[unsigned(record.axis)] < record.split
+            coordinate = query[unsigned(record.axis)]
+            go_left = coordinate < record.split
             if record.tied and not go_left:
                 # Equal points lie on both sides, and the left ones have the lower ids, which win ties.
-                go_left = _is_left_as_near(tree, record, metric, query)
+                go_left = coordinate == record.split or _is_left_as_near(tree, record, metric, query)
             if record.count < NEARBY and outgrows_cache:
-                _prefetch_for_way_back(tree, record)
+                prefetch_around(tree, record)
             if go_left:
                 stack[unsigned(depth)], node = 2 * node + 1, signed(record.left)
             else:
@@ -67,7 +68,10 @@ def search(
             record = tree.nodes[unsigned(parent)]
             gap = query[unsigned(record.axis)] - record.split
             # The node's point lies on the plane and its other side behind it, so one test can rule out both.
-            if log is not None or record.tied or add_gap(metric, 0.0, record.axis, gap) <= tally.limit:
+            was_diverted = went_left & (gap >= 0)
+            if log is None and was_diverted and gap == 0 and _are_copies_beaten(tree, record, metric, found, tally):
+                continue
+            if log is not None or was_diverted or add_gap(metric, 0.0, record.axis, gap) <= tally.limit:
                 _note(log, BACKTRACK, parent, 0, 0.0)
                 tally = _measure(tree, parent, record.start, metric, query, found, tally, log)
                 node = signed(record.right if went_left else record.left)
@@ -82,15 +86,6 @@ def search_nearest(tree: Arrays, root: int, metric: Metric, query: Floats, found
     if metric.p == 2 and len(query) == 3:
         return search(tree, root, euclidean, query[:3], math.inf, found, stack, None)
     return search(tree, root, metric, query, math.inf, found, stack, None)
-
-
-@inlined
-def _prefetch_for_way_back(tree: Arrays, record: Any) -> None:
-    for child in (record.left, record.right):
-        prefetch(tree.nodes, child)
-        prefetch(tree.boxes, child * 2 * len(tree.coordinates))
-    for axis in range(min(len(tree.coordinates), 3)):
-        prefetch(tree.coordinates[axis], record.start)
 
 
 @inlined
@@ -115,12 +110,23 @@ def _is_worth_entering(
     return True
 
 
-@helper
+@inlined
 def _is_left_as_near(tree: Arrays, record: Any, metric: Metric, query: Floats) -> bool:
     if record.right == NONE:
         return True
     left, right = signed(record.left), signed(record.right)
     return gauge_box(metric, query, tree.boxes, left) <= gauge_box(metric, query, tree.boxes, right)
+
+
+@inlined
+def _are_copies_beaten(tree: Arrays, record: Any, metric: Metric, found: Found, tally: Tally) -> bool:
+    """Whether k exact matches precede the node's point, and so also any on its right, where they have higher ids."""
+    least_gap = record.split * 2.0**-54  # If even this has a gauge, only a true copy is at distance 0.
+    return (
+        tally.radius == 0
+        and add_gap(metric, 0.0, record.axis, least_gap) > 0
+        and is_beaten(found, tally, 0.0, tree.keys[unsigned(record.start)])
+    )
 
 
 @inlined

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from kdgui import limits
 from kdgui.errors import BadArgumentError
 from kdgui.index import checks
-from kdgui.index.backlog import BACKLOG_POINTS, Backlog, reserve
+from kdgui.index.backlog import BACKLOG_POINTS, WORTH_WAITING, Backlog, reserve
 from kdgui.index.build import build
 from kdgui.index.catalog import Catalog, in_id_order
 from kdgui.index.edit import INSERT, MOVE, REMOVE, RETAG, edit
@@ -73,7 +73,11 @@ class KDTree:
 
     def __contains__(self, point_id: object) -> bool:
         with self._catalogued() as catalog:
-            return isinstance(point_id, int | np.integer) and bool(catalog.has(checks.as_ids(point_id))[0])
+            return (
+                isinstance(point_id, int | np.integer)
+                and 0 <= point_id <= MAX_ID
+                and bool(catalog.has(np.array([int(point_id)]))[0])
+            )
 
     def __repr__(self) -> str:
         return f"KDTree({len(self):,} points, {self.dim} features, depth {self.depth})"
@@ -135,7 +139,7 @@ class KDTree:
         self,
         x: ArrayLike,
         k: int = 1,
-        metric: str = "euclidean",
+        metric: str = "minkowski",
         p: float = 2,
         axis_weights: ArrayLike | None = None,
         workers: int | None = None,
@@ -156,7 +160,7 @@ class KDTree:
         self,
         x: ArrayLike,
         r: ArrayLike,
-        metric: str = "euclidean",
+        metric: str = "minkowski",
         p: float = 2,
         axis_weights: ArrayLike | None = None,
         workers: int | None = None,
@@ -183,7 +187,7 @@ class KDTree:
         return answers[0] if single else answers
 
     def trace(
-        self, x: ArrayLike, k: int = 1, metric: str = "euclidean", p: float = 2, axis_weights: ArrayLike | None = None
+        self, x: ArrayLike, k: int = 1, metric: str = "minkowski", p: float = 2, axis_weights: ArrayLike | None = None
     ) -> Trace:
         """Search for one point's neighbours, and record every step."""
         version = self.version
@@ -196,7 +200,7 @@ class KDTree:
 
     def node_of(self, point_id: int) -> Node:
         with self._catalogued() as catalog:
-            row = catalog.rows_of(checks.as_ids(point_id))[0]
+            row = catalog.rows_of(checks.as_ids(checks.as_count(point_id, "An id", 0)))[0]
             return path_of(catalog.version, catalog.points[row], catalog.keys[row])[-1]
 
     def points_of(self, ids: ArrayLike) -> Floats:
@@ -211,7 +215,7 @@ class KDTree:
         with self._writing:
             first = self.next_id
             if point is not None and self._defer(point):
-                return np.array([first])
+                return np.arange(first, first + 1)
             rows, _ = checks.as_points(points, self.dim)
             version, count = self.version, len(rows)
             if not self._has_room(count):
@@ -225,7 +229,7 @@ class KDTree:
         """Put a new point in the backlog, if that is worth it and there is room."""
         version, start, stop, end = self._backlog
         if stop == end:
-            if version.size < BACKLOG_POINTS or not self._has_room(BACKLOG_POINTS):
+            if version.size < WORTH_WAITING or not self._has_room(BACKLOG_POINTS):
                 return False
             version, start, stop, end = reserve(self.version)
             if stop == end:

@@ -6,7 +6,19 @@ from typing import Any
 import numpy as np
 
 from kdgui.index.jit import helper, inlined, kernel
-from kdgui.index.lanes import LANES, filled, first_lanes, greatest, larger, least, load, signed, smaller, unsigned
+from kdgui.index.lanes import (
+    LANES,
+    filled,
+    first_lanes,
+    greatest,
+    larger,
+    least,
+    load,
+    prefetch,
+    signed,
+    smaller,
+    unsigned,
+)
 from kdgui.index.layout import HIGH, LOW, NONE, Arena, Arrays, Floats, Ints, Version
 
 # Smaller subtrees are searched by the textbook's rule, which sends an equal coordinate right.
@@ -36,6 +48,16 @@ def push_children(record: Any, stack: Ints, depth: int) -> int:
             stack[unsigned(depth)] = child
             depth += 1
     return depth
+
+
+@inlined
+def prefetch_around(tree: Arrays, record: Any) -> None:
+    """On the way down, start fetching what the way back will need: both children, and the node's point."""
+    for child in (record.left, record.right):
+        prefetch(tree.nodes, child)
+        prefetch(tree.boxes, child * 2 * len(tree.coordinates))
+    for axis in range(min(len(tree.coordinates), 3)):
+        prefetch(tree.coordinates[axis], record.start)
 
 
 @helper

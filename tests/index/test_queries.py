@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from kdgui import KDTree
+from kdgui import Dataset, KDTree
 from kdgui.choices import SPLITS
 from kdgui.index import nearest
 from tests import oracle
@@ -152,3 +152,17 @@ def test_an_empty_tree_has_empty_ranges_and_an_open_box_holds_everything():
     assert np.array_equal(tree.query_box([-np.inf] * 2, [np.inf] * 2), np.arange(2000))
     assert tree.query(np.empty((0, 2)), 3)[1].shape == (0, 3)
     assert tree.query_radius(np.empty((0, 2)), 1) == []
+
+
+def test_p_alone_means_minkowski():
+    points = [(3, 0), (2, 2)]
+    assert KDTree(points).query((0, 0), p=1)[1].tolist() == [0]
+    assert Dataset(points, ["axis", "diagonal"]).classify((0, 0), k=1, p=1).labels == "axis"
+
+
+@pytest.mark.usefixtures("compiled")
+@pytest.mark.parametrize("unit", [1, 1e-200])
+def test_stored_points_among_many_copies_find_the_lowest_ids(unit):
+    points = unit * np.random.default_rng(5).integers(0, 12, (6000, 2))
+    for k in (1, 10, 60):
+        assert_neighbours(KDTree(points), points, points[:60], k)

@@ -3,6 +3,8 @@
 import _thread
 import copy
 import pickle
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -105,3 +107,12 @@ def test_a_cancelled_edit_leaves_no_trace():
     assert oracle.structure(tree) == before
     tree.insert((0.5, 0.5))
     oracle.check_invariants(tree)
+
+
+def test_a_thread_that_outlives_the_main_one_can_still_use_the_pool():
+    script = (
+        "import threading; from kdgui.index import pool\n"
+        "def work(): threading.main_thread().join(); pool.run(print, 'ab', workers=2)\n"
+        "threading.Thread(target=work).start()"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split() == ["a", "b"]
