@@ -72,12 +72,10 @@ class KDTree:
         return version.size + stop - start
 
     def __contains__(self, point_id: object) -> bool:
+        if not isinstance(point_id, int | np.integer) or not 0 <= point_id <= MAX_ID:
+            return False
         with self._catalogued() as catalog:
-            return (
-                isinstance(point_id, int | np.integer)
-                and 0 <= point_id <= MAX_ID
-                and bool(catalog.has(np.array([int(point_id)]))[0])
-            )
+            return bool(catalog.has(np.array([int(point_id)]))[0])
 
     def __repr__(self) -> str:
         return f"KDTree({len(self):,} points, {self.dim} features, depth {self.depth})"
