@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, Qt
 from PySide6.QtGui import QIcon, QKeyEvent
-from PySide6.QtWidgets import QAbstractItemView, QLineEdit
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit
 
 from kdgui.dataset.classes import LabelClass
 from kdgui.dataset.dataset import Dataset
@@ -29,16 +29,18 @@ NAME_WIDTH, CLASS_WIDTH, LEAST_WIDTH, MOST_WIDTH = 56, 92, 62, 130
 
 @dataclass(frozen=True)
 class Listing:
-    """A snapshot's points in id order."""
+    """A snapshot's points in id order: all, or those that it still has of `only`."""
 
     data: Dataset
+    only: Ints | None
     ids: Ints
     points: Floats
     class_indexes: Ints
 
     @classmethod
-    def of(cls, data: Dataset) -> "Listing":
-        return cls(data, data.ids, data.points, data.class_indexes)
+    def of(cls, data: Dataset, only: Ints | None) -> "Listing":
+        rows = slice(None) if only is None else np.isin(data.ids, only)
+        return cls(data, only, data.ids[rows], data.points[rows], data.class_indexes[rows])
 
     def name_at(self, row: int) -> str:
         return self.data.names_of(self.ids[row : row + 1])[0]
@@ -58,7 +60,8 @@ class PointsPanel(Panel):
         super().__init__(window)
         self._features: tuple[str, ...] = ()
         self._syncing = False
-        self._awaited: object = None
+        self._only: Ints | None = None
+        self._awaited: tuple[object, object] = (None, None)
         self.entry = QLineEdit(placeholderText="Type points: (2,3), (5,4)")
         self.entry.setToolTip("A name may come before each point and a class after it: A(2,3) red")
         self.entry.setAccessibleName("New points")
@@ -75,10 +78,14 @@ class PointsPanel(Panel):
         self.table.installEventFilter(self)
         self.rows = RowsModel([], self)
         self.count = label(role="muted")
+        self.only_selected = QCheckBox("List only the selected points")
+        self.only_selected.setToolTip("For looking through a selection, such as a cell of the confusion matrix")
+        self.only_selected.clicked.connect(self.refresh)
 
         self.body.addLayout(row_of(self.entry, self.add))
         self.body.addWidget(self.problem)
         self.body.addWidget(self.table, stretch=1)
+        self.body.addWidget(self.only_selected)
         self.body.addLayout(row_of(self.count, *map(window.commands.push_button, ("copy_points", "paste_points"))))
         self.follow(self.session.data_changed, self.session.selection_changed)
         self.session.replacing.connect(self._empty)
@@ -88,13 +95,20 @@ class PointsPanel(Panel):
         self.entry.setFocus()
 
     def refresh(self) -> None:
-        data = self.session.data
+        self._choose_rows()
+        data, only = self.session.data, self._only
         self.count.setText(count_text(len(data), "point"))
-        if self._features and self._listing.data.state is data.state:
+        if self._features and self._is_current():
+            self.session.jobs.cancel("listing")
+            self._awaited = None, None
             self._show_selection()
-        elif self._awaited is not data.state or not self.session.jobs.is_running("listing"):
-            self._awaited = data.state
-            self.session.compute("listing", "Listing the points", lambda: Listing.of(data), self._show)
+        elif (
+            self._awaited[0] is not data.state
+            or self._awaited[1] is not only
+            or not self.session.jobs.is_running("listing")
+        ):
+            self._awaited = data.state, only
+            self.session.compute("listing", "Listing the points", lambda: Listing.of(data, only), self._show)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Typing in the table edits a cell, although letters and digits are shortcuts elsewhere."""
@@ -105,7 +119,20 @@ class PointsPanel(Panel):
                 return True
         return False
 
+    def _choose_rows(self) -> None:
+        """Selecting among the listed rows leaves the list as it is, so that they can be clicked and edited."""
+        selection = self.session.selection
+        if not self.only_selected.isChecked():
+            self._only = None
+        elif self._only is None or not np.isin(selection, self._only).all():
+            self._only = selection
+        self.only_selected.setEnabled(self._only is not None or len(selection) > 0)
+
+    def _is_current(self) -> bool:
+        return self._listing.data.state is self.session.data.state and self._listing.only is self._only
+
     def _empty(self) -> None:
+        self.only_selected.setChecked(False)
         self.rows.show_rows(0)
         self._features = ()
 
@@ -164,6 +191,8 @@ class PointsPanel(Panel):
 
     def _add_typed(self) -> None:
         if add_from_text(self.session, self.entry.text(), self._complain):
+            self.only_selected.setChecked(False)
+            self.refresh()
             self.entry.clear()
             self.problem.hide()
             self.table.scrollToBottom()
@@ -173,7 +202,7 @@ class PointsPanel(Panel):
         self.problem.show()
 
     def _select_rows(self) -> None:
-        if not self._syncing and self._listing.data.state is self.session.data.state:
+        if not self._syncing and self._is_current():
             chosen = np.zeros(len(self._listing.ids), bool)
             for run in self.table.selectionModel().selection():  # type: ignore[attr-defined]
                 chosen[run.top() : run.bottom() + 1] = True
@@ -182,7 +211,7 @@ class PointsPanel(Panel):
             self._syncing = False
 
     def _show_selection(self) -> None:
-        if self._syncing or self._listing.data.state is not self.session.data.state:
+        if self._syncing or not self._is_current():
             return
         rows = self._listing.ids.searchsorted(self.session.selection)
         firsts, lasts = rows[np.diff(rows, prepend=-2) != 1], rows[np.diff(rows, append=-2) != 1]

@@ -92,6 +92,24 @@ def test_rows_and_points_are_selected_together(session, user, panel):
     assert [index.row() for index in panel.table.selectionModel().selectedRows()] == [0, 2, 3]
 
 
+def test_a_list_of_the_selected_points_survives_clicks_and_edits_in_it(session, user, panel):
+    def names():
+        return "".join(panel.rows.index(row, 0).data() for row in range(panel.rows.rowCount()))
+
+    user.open_sample("seven")
+    assert not panel.only_selected.isEnabled()
+    session.select([1, 4, 6])
+    user.push(panel.only_selected)
+    type_cell(user, panel, 1, 1, "40")
+    assert (names(), session.selection.tolist(), session.data.points[4, 0]) == ("BEG", [4], 40)
+    user.choose("delete")
+    assert names() == "BG"
+    session.select([0, 1])
+    assert names() == "AB"
+    user.push(panel.only_selected)
+    assert names() == "ABCDFG"
+
+
 def test_placing_and_classifying_need_no_mouse(session, user):
     user.keys("P", "Right", "Return", "2", "Shift+Right", "Up", "Return", "[", "[", "[", "[", "C", "Left", "Return")
     step = session.view.grid_steps[0]
