@@ -100,10 +100,13 @@ class Session(QObject):
         self.class_changed.emit()
         self.node_changed.emit()
 
-    def edit(self, change: Change, title: str = "Editing", size: int = 0) -> bool:
+    def edit(
+        self, change: Change, title: str = "Editing", size: int = 0, then: Callable[[], object] = lambda: None
+    ) -> bool:
         """Call `change` with the live dataset, and show the outcome. Returns False if it was refused.
 
         `size` is the number of points that it touches. A large edit runs in the background under `title`.
+        `then` is called once the change has been made and is on show.
         """
         if self.locked:
             self.said.emit("The last edit is still running. Wait for it, or cancel it.")
@@ -112,12 +115,17 @@ class Session(QObject):
         if not self.is_quick(size):
             self.locking.emit()
             self.locked = True
-            self.jobs.start("edit", lambda: change(dataset), title=title, ended=lambda: self._unlock(dataset))
+            self.jobs.start(
+                "edit", lambda: change(dataset), lambda _: then(), title=title, ended=lambda: self._unlock(dataset)
+            )
             return True
         try:
-            return self.attempt(lambda: change(dataset))
+            made = self.attempt(lambda: change(dataset))
         finally:
             self._publish()
+        if made:
+            then()
+        return made
 
     def attempt(self, action: Callable[[], object]) -> bool:
         """Call `action`, and show the message of any error that the user caused. Returns whether there was none."""

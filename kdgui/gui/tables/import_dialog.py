@@ -77,9 +77,13 @@ class ImportDialog(TableDialog):
         outcome = f"{counted(len(found.points), 'point')} from {self.path.name}"
         outcome += f", and skipped {counted(len(found.skipped), 'row')}." if found.skipped else "."
 
+        def announce() -> None:
+            session.said.emit(f"Appended {outcome}")
+
         if plan.request.target is not None:
-            if session.edit(lambda dataset: importing.append_points(dataset, found), title, len(found.points)):
-                session.said.emit(f"{'Appending' if session.locked else 'Appended'} {outcome}")
+            if session.edit(
+                lambda dataset: importing.append_points(dataset, found), title, len(found.points), announce
+            ):
                 self.accept()
             return
 

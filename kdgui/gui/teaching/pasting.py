@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from kdgui.dataset.dataset import Dataset
@@ -61,21 +60,13 @@ def _add(session: Session, pasted: PastedPoints, default_label: str) -> bool:
         dataset.insert(pasted.points, [label or default_label for label in labels], names if any(names) else None)
 
     def announce() -> None:
-        if session.data.next_id > first_id:
-            if not view.viewport.contains(view.viewport.to_pixels(view.plane.project(pasted.points))).all():
-                view.fit()
-            session.said.emit(f"Added {count_text(count, 'point')}.")
-            if count > 1 and not before.version.size:
-                session.entered.emit()
+        if not view.viewport.contains(view.viewport.to_pixels(view.plane.project(pasted.points))).all():
+            view.fit()
+        session.said.emit(f"Added {count_text(count, 'point')}.")
+        if count > 1 and not before.version.size:
+            session.entered.emit()
 
-    first_id = session.data.next_id
-    if not session.edit(insert, f"Adding {count_text(count, 'point')}", count):
-        return False
-    if session.locked:
-        session.data_changed.connect(announce, Qt.ConnectionType.SingleShotConnection)
-    else:
-        announce()
-    return True
+    return session.edit(insert, f"Adding {count_text(count, 'point')}", count, announce)
 
 
 def _cells(texts: list[str]) -> list[str]:

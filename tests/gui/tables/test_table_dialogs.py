@@ -118,12 +118,16 @@ def test_a_dropped_file_opens_the_dialog_and_a_large_one_gets_bucket_leaves(user
 
 
 @pytest.mark.usefixtures("birds")
-def test_appending_matches_by_name_and_undoes_in_one_step(user, session, open_dialog):
+@pytest.mark.parametrize("at_once", [True, False])
+def test_appending_matches_by_name_and_undoes_in_one_step(user, session, open_dialog, monkeypatch, at_once):
+    monkeypatch.setattr(session, "is_quick", lambda points: at_once)
     dialog = open_dialog("MASS,kind,Length\n500,jay,2.5\n")
     user.push(dialog.append)
     user.push(dialog.go)
     assert (session.data.points[-1].tolist(), session.data.labels[-1]) == ([2.5, 500], "jay")
+    assert user.window.status.currentMessage() == "Appended 1 point from birds.csv."
     user.choose("undo")
+    user.settle()
     assert len(session.data) == 2
 
 
