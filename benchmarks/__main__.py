@@ -3,6 +3,6 @@
 import subprocess
 import sys
 
-for name in ("index", "classifier", "storage", "commands", "features", "canvas", "startup"):
+for name in ("index", "classifier", "storage", "commands", "features", "canvas", "window", "startup"):
     print(f"\n## {name}", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -10,6 +10,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -138,21 +139,28 @@ def clicks(window: MainWindow) -> Iterator[list[str]]:
         ]
 
 
-def main() -> None:
+@contextmanager
+def shown_window() -> Iterator[MainWindow]:
+    """A window with its kernels loaded and the default layout."""
     application = QApplication.instance() or QApplication([])
     load_kernels()
     with tempfile.TemporaryDirectory() as preferences:
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, preferences)
         window = MainWindow()
-        window.session.show_layer("regions", False)
         window.show()
         QTest.qWaitForWindowExposed(window)
         viewport = window.session.view.viewport
         print(f"A plot of {viewport.width} x {viewport.height} pixels, on Qt's {application.platformName()} platform.")
+        yield window
+        window.close_now()
+
+
+def main() -> None:
+    with shown_window() as window:
+        window.session.show_layer("regions", False)
         print_table(["Work", "1,000 points", "1M points", "Ratio"], clicks(window))
         print_table(["Frame", "kdgui, with splits", "pyqtgraph", "Speed-up"], frames(window))
-        window.close_now()
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.inputs import labels_for, points_and_queries
+from benchmarks.inputs import Points, labels_for, points_and_queries
 from benchmarks.timing import best_of, duration, print_table
 from kdgui import Dataset
 from kdgui.gui.compiler import load_kernels
@@ -24,9 +24,18 @@ CASES = [
 SLOW_SEARCH_FROM = 10_000_000  # Cells. Searching once for every point would take minutes here.
 
 
-def measure(folder: Path, kind: str, count: int, dim: int, classes: int) -> dict[str, str]:
+def sample(kind: str, count: int, dim: int, classes: int) -> tuple[Points, np.ndarray, Points]:
     points, queries = points_and_queries(kind, count, dim, 1000, seed=77)
-    labels = labels_for(points, classes, 0.2)
+    return points, labels_for(points, classes, 0.2), queries
+
+
+def print_cases(columns: list[dict[str, str]]) -> None:
+    rows = ([name, *(column[name] for column in columns)] for name in columns[0])
+    print_table(["Work", *(case[0] for case in CASES)], rows)
+
+
+def measure(folder: Path, kind: str, count: int, dim: int, classes: int) -> dict[str, str]:
+    points, labels, queries = sample(kind, count, dim, classes)
     data, path, table = Dataset(points, labels), folder / "points.kdtree", folder / "points.csv"
     np.savetxt(folder / "new.csv", queries, delimiter=",", header=",".join(data.features), comments="")
     small = count * dim < SLOW_SEARCH_FROM
@@ -61,10 +70,7 @@ def measure(folder: Path, kind: str, count: int, dim: int, classes: int) -> dict
 def main() -> None:
     load_kernels()
     with tempfile.TemporaryDirectory() as folder:
-        columns = [measure(Path(folder), *case[1:]) for case in CASES]
-    print_table(
-        ["Work", *(case[0] for case in CASES)], ([name, *(each[name] for each in columns)] for name in columns[0])
-    )
+        print_cases([measure(Path(folder), *case[1:]) for case in CASES])
 
 
 if __name__ == "__main__":
