@@ -47,7 +47,7 @@ def cross_validate(classifier: Classifier, ks: Iterable[int] | None, folds: int,
     for fold in range(folds):
         tested = fold_of == fold
         with progress.part(fold / folds, (fold + 0.3) / folds):
-            training = build(points[~tested], keys[~tested], Options())
+            training = build(points[~tested], keys[~tested], Options(split=classifier.version.options.split))
         fitted = Classifier(training, classifier.classes, classifier.rules.class_of_tag, classifier.settings)
         with progress.part((fold + 0.3) / folds, (fold + 1) / folds):
             predicted[:, tested] = _predict(fitted, points[tested], None, chosen)
