@@ -24,7 +24,7 @@ _target: ContextVar[tuple[str, float]] = ContextVar("target")
 
 def _open_target() -> sqlite3.Connection:
     uri, patience = _target.get()
-    return sqlite3.connect(uri, patience, uri=True, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(uri, timeout=patience, uri=True, isolation_level=None, check_same_thread=False)
 
 
 # One engine serves every file, so each statement is compiled once.
