@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from kdgui import limits
 from kdgui.classify.candidates import UNLISTED, Sifter, doubtful_ring, is_decided, new_sifter, sift
-from kdgui.classify.cell_lanes import MOST_CANDIDATES, ONE_VOTE, new_cell_lanes, vote_in_lanes
+from kdgui.classify.cell_lanes import LARGEST_K, ONE_VOTE, new_cell_lanes, vote_in_lanes
 from kdgui.classify.classifier import Classifier
 from kdgui.classify.voting import Ballot, Rules, clear, count_votes, new_ballot
 from kdgui.errors import BadArgumentError
@@ -107,7 +107,7 @@ def _paint(
     shares: NDArray[np.float32],
 ) -> None:
     sifter = new_sifter(tree, root, metric, rules, query, k, LEVELS + 1)
-    ballot, lanes = new_ballot(rules, k), new_cell_lanes(len(query))
+    ballot, lanes = new_ballot(rules, k), new_cell_lanes(len(query), rules, sifter.capacity)
     corner = query.copy().reshape(len(query), 1)
     blocks = [(tile[0], tile[1], tile[2], tile[3], 0, UNLISTED)]
     while blocks:
@@ -128,16 +128,16 @@ def _paint(
                     _set_cell(grid, shares, row, column, winner, 1.0)
         elif (top - bottom) * (right - left) <= LANES:
             final = 0
-            if not rules.by_distance and is_gauged_exactly(metric) and listed != UNLISTED and listed <= MOST_CANDIDATES:
+            if not rules.by_distance and is_gauged_exactly(metric) and listed != UNLISTED and k <= LARGEST_K:
                 _lay_out_cells(lanes.cells, query, across, up, xs[left:right], ys[bottom:top])
                 final = vote_in_lanes(lanes, metric, rules, k, sifter.coordinates, sifter.keys, start, listed)
-            elif listed > 2 * k + 64:  # The tree finds k points sooner than so long a list does.
+            if listed > 2 * k + 64:  # The tree finds k points sooner than so long a list does.
                 listed = UNLISTED
             lane = 0
             for row in range(bottom, top):
                 for column in range(left, right):
                     if final >> lane & 1:
-                        votes, winner = divmod(int(lanes.scores[lane]), ONE_VOTE)
+                        votes, winner = divmod(int(lanes.scores[0, lane]), ONE_VOTE)
                         share = votes / k
                     else:
                         _place(query, across, up, xs[column], ys[row])

@@ -74,3 +74,17 @@ def test_row_zero_lies_at_the_low_end_and_one_feature_gives_stripes():
 def test_bad_grids_are_refused(shape, axes, message):
     with pytest.raises(KdguiError, match=message):
         Dataset([(0, 0)], "a").regions((0, 0), (1, 1), shape, axes=axes, k=1)
+
+
+@pytest.mark.usefixtures("compiled")
+@pytest.mark.parametrize("k", [1, 15, 64, 65])
+@pytest.mark.parametrize("classes", [3, 900])
+def test_regions_between_tight_clusters_equal_classify(k, classes):
+    random = np.random.default_rng(k)
+    points = random.random((6, 2)).repeat(200, axis=0) + random.normal(0, 0.002, (1200, 2))
+    data = Dataset(points, random.integers(0, classes, 1200))
+    view = (0, 0), (1, 1), (200, 200)
+    expected = data.classify(centres(*view), k=k)
+    grid, shares = data.shaded_regions(*view, k=k)
+    assert np.array_equal(grid.ravel(), expected.class_indexes)
+    assert np.array_equal(shares.ravel(), expected.shares.astype(np.float32))
