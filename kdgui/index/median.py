@@ -63,9 +63,13 @@ def _median_slot(row: Floats, keys: Ints, start: int, count: int, scratch: Float
             equal += 1
     if equal > 1:
         median_id = int(_select(scratch, 0, equal, rank_among_equal, scratch)[0])
-        slot = start
-        while keys[unsigned(slot)] >> TAG_BITS != median_id:
-            slot += 1
+        for first in range(start, start + count, ORDER_LANES):
+            # The one pair that sorts before the next id, but not before the median's.
+            hits = before(row, keys, first, median, (median_id + 1) << TAG_BITS)
+            hits &= ~before(row, keys, first, median, median_id << TAG_BITS)
+            hits &= lanes_until(first, start + count, ORDER_LANES)
+            if hits:
+                return first + lowest_bit(hits)
     return slot
 
 

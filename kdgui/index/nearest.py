@@ -6,9 +6,9 @@ from kdgui import progress
 from kdgui.index import pool
 from kdgui.index.backlog import Backlog
 from kdgui.index.found import add_run, copy_out, new_found, resumed_tally, settle
-from kdgui.index.jit import kernel
+from kdgui.index.jit import inlined, kernel
 from kdgui.index.lanes import prefetch, unsigned
-from kdgui.index.layout import TAG_BITS, Arrays, Floats, Ints, Nodes, Version
+from kdgui.index.layout import NONE, TAG_BITS, Arrays, Floats, Ints, Nodes, Version
 from kdgui.index.metric import Metric
 from kdgui.index.ordering import visiting_order
 from kdgui.index.scan import is_scan_faster, scan
@@ -16,6 +16,7 @@ from kdgui.index.search import search_nearest
 
 STEPS_PER_TASK = 1 << 22
 PREFETCHED = 4
+MEMO_BITS = 8
 
 
 def nearest(
@@ -61,6 +62,8 @@ def _find(
 ) -> None:
     k = distances.shape[1]
     found, stack = new_found(k, 0), np.empty(tree.nodes[root].height, np.int64)
+    # Real tables repeat rows, and the tree's order brings the repeats together, so a small memo catches them.
+    patterns, memo = queries.view(np.int64), np.full((1 << MEMO_BITS, 2), NONE, np.int64)
     for place, row in enumerate(rows):
         # The rows come in the tree's order, so they lie all over memory.
         soon = unsigned(rows[min(place + PREFETCHED, len(rows) - 1)])
@@ -68,8 +71,30 @@ def _find(
         for rank in (0, k // 2, k - 1):
             prefetch(distances[soon], rank)
             prefetch(keys[soon], rank)
-        search_nearest(tree, root, metric, queries[unsigned(row)], found, stack)
-        copy_out(found, shift, distances[unsigned(row)], keys[unsigned(row)])
+        twin = _earlier_twin(patterns, row, memo)
+        if twin == NONE:
+            search_nearest(tree, root, metric, queries[unsigned(row)], found, stack)
+            copy_out(found, shift, distances[unsigned(row)], keys[unsigned(row)])
+        else:
+            for rank in range(k):
+                distances[unsigned(row), rank] = distances[unsigned(twin), rank]
+                keys[unsigned(row), rank] = keys[unsigned(twin), rank]
+
+
+@inlined
+def _earlier_twin(patterns: Ints, row: int, memo: Ints) -> int:
+    """A row in the memo with the same bits, or NONE. The memo holds (hash, row) pairs, and takes this row's."""
+    digest = 0
+    for axis in range(patterns.shape[1]):
+        digest = (digest ^ (digest >> 32) ^ patterns[unsigned(row), axis]) * 0x5851_F42D_4C95_7F2D
+    entry = memo[unsigned(digest >> (64 - MEMO_BITS) & (len(memo) - 1))]
+    twin = entry[1] if entry[0] == digest else NONE
+    entry[0], entry[1] = digest, row
+    if twin != NONE:
+        for axis in range(patterns.shape[1]):
+            if patterns[unsigned(row), axis] != patterns[unsigned(twin), axis]:
+                return NONE
+    return twin
 
 
 @kernel

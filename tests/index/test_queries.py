@@ -166,3 +166,12 @@ def test_stored_points_among_many_copies_find_the_lowest_ids(unit):
     points = unit * np.random.default_rng(5).integers(0, 12, (6000, 2))
     for k in (1, 10, 60):
         assert_neighbours(KDTree(points), points, points[:60], k)
+
+
+@pytest.mark.usefixtures("both_tiers")
+def test_repeated_queries_get_their_own_answers():
+    random = np.random.default_rng(0)
+    points = random.normal(size=(60, 2))
+    # Mirror images differ in single bits, which is where a hash is weakest.
+    distinct = (random.normal(size=(20, 1, 2)) * [(1, 1), (1, -1), (-1, 1), (-1, -1), (0, 1), (-0.0, 1)]).reshape(-1, 2)
+    assert_neighbours(KDTree(points), points, distinct[random.integers(0, len(distinct), 600)], 3)
