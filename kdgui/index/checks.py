@@ -49,12 +49,13 @@ def as_points(values: Any, dim: int | None, what: str = "points", *, unbounded: 
 
 def plain_point(values: Any, dim: int) -> Floats | None:
     """`values` if they are plainly one good point, which a loop of calls cannot afford `as_points` for. Else None."""
-    if type(values) in (tuple, list) and len(values) == dim and PLAIN_NUMBERS.issuperset(map(type, values)):
+    if type(values) is not np.ndarray:
+        if type(values) not in (tuple, list) or len(values) != dim or not PLAIN_NUMBERS.issuperset(map(type, values)):
+            return None
         values = np.array(values)
         values = values.astype(np.float64) if values.dtype.kind == "i" else values
-    if type(values) is np.ndarray and values.dtype is FLOAT64 and values.shape == (dim,):
-        return values if values.flags.carray and math.hypot(*values.tolist()) <= MAX_COORDINATE else None
-    return None
+    is_plain = values.dtype is FLOAT64 and values.shape == (dim,) and values.flags.carray
+    return values if is_plain and math.hypot(*values.tolist()) <= MAX_COORDINATE else None
 
 
 def as_point(values: Any, dim: int) -> Floats:

@@ -123,7 +123,7 @@ def _apply(
         if action in (REMOVE, MOVE):
             _remove(editor, path, points[done], key)
         if action in (INSERT, MOVE):
-            length = _insert(editor, path, targets[done], key, len(keys) - done)
+            length = _insert(editor, path, targets[done], key)
             if nodes[path[length - 1]].held > editor.leaf_size:
                 _rebuild(editor, path, length)
         done += 1
@@ -154,7 +154,7 @@ def _has_room(editor: Editor, depth: int, points: int) -> bool:
 
 
 @helper
-def _insert(editor: Editor, path: Ints, point: Floats, key: int, coming: int) -> int:
+def _insert(editor: Editor, path: Ints, point: Floats, key: int) -> int:
     """Add a point, leave the path to its leaf in `path`, and return that path's length."""
     tree, node, length, left = editor.tree, signed(editor.cursor[ROOT]), 0, False
     while node != NONE:
@@ -176,8 +176,10 @@ def _insert(editor: Editor, path: Ints, point: Floats, key: int, coming: int) ->
         path[length] = node
         length += 1
     leaf = tree.nodes[path[length - 1]]
-    if leaf.start < editor.own_slots or leaf.held == leaf.room:
-        _move_slots(editor, path[length - 1], min(leaf.held + coming, 2 * leaf.held + 1, editor.leaf_size + 1))
+    if leaf.start < editor.own_slots:
+        _move_slots(editor, path[length - 1], leaf.held + 1)
+    elif leaf.held == leaf.room:  # A leaf that one edit reaches twice is likely to get more.
+        _move_slots(editor, path[length - 1], min(2 * leaf.held + 1, editor.leaf_size + 1))
     slot = leaf.start + leaf.held
     for axis in range(len(point)):
         tree.coordinates[axis, slot] = point[axis]
@@ -275,10 +277,12 @@ def _rebuild(editor: Editor, path: Ints, length: int) -> int:
     tree, old = editor.tree, path[length - 1]
     count = signed(tree.nodes[old].count)
     scratch = new_scratch(count)
-    start = place = _claim(editor, SLOTS, count)
-    for member in scratch.slots[: list_subtree(tree, old, path[length:], scratch.slots)]:
-        copy_slots(tree, signed(tree.nodes[member].start), signed(tree.nodes[member].held), tree, place)
-        place += signed(tree.nodes[member].held)
+    start = signed(tree.nodes[old].start)
+    if not is_leaf(tree.nodes[old]) or start < editor.own_slots:  # An own leaf is split where it lies.
+        start = place = _claim(editor, SLOTS, count)
+        for member in scratch.slots[: list_subtree(tree, old, path[length:], scratch.slots)]:
+            copy_slots(tree, signed(tree.nodes[member].start), signed(tree.nodes[member].held), tree, place)
+            place += signed(tree.nodes[member].held)
 
     length -= 1
     _own_path(editor, path, length)
