@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kdgui import limits
+from kdgui import limits, progress
 from kdgui.classify.candidates import UNLISTED, Sifter, doubtful_ring, is_decided, new_sifter, sift
 from kdgui.classify.cell_lanes import LARGEST_K, ONE_VOTE, new_cell_lanes, vote_in_lanes
 from kdgui.classify.classifier import Classifier
@@ -34,6 +34,8 @@ LEVELS = 7  # A tile is at most 2**LEVELS cells wide.
 SMALLEST_BLOCK = 4
 STEPS_PER_TILE = 1 << 25
 
+Tile = tuple[int, int, int, int]  # Bottom, top, left and right, in cells.
+
 
 def regions(
     classifier: Classifier, low: Any, high: Any, shape: Any, axes: Any, through: Floats, shaded: bool
@@ -55,19 +57,41 @@ def regions(
     shares = np.empty(grid.shape if shaded else (0, 0), np.float32)
 
     steps = steps_per_query(version, k)
-    side = min(1 << LEVELS, max(SMALLEST_BLOCK, math.isqrt(STEPS_PER_TILE // steps)))
     paint = _paint.sized(grid.size * (steps + 100))
-    tiles = [(row, column) for row in pool.spans(len(ys), side) for column in pool.spans(columns, side)]
+    scene = version.arena.arrays, version.root, classifier.metric, classifier.rules
+    sides = _tile_sides(steps, listed_steps=8 * (k + 8) * version.dim)
+    unpainted = [(0, len(ys), 0, columns)]
 
-    def work(tile: tuple[slice, slice]) -> None:
-        block = tile[0].start, tile[0].stop, tile[1].start, tile[1].stop
-        scene = version.arena.arrays, version.root, classifier.metric, classifier.rules
-        paint(*scene, k, through.copy(), across, up, xs, ys, block, grid, shares)
+    def work(tile: Tile) -> None:
+        if not paint(*scene, k, through.copy(), across, up, xs, ys, tile, sides[-1], grid, shares):
+            unpainted.append(tile)
 
-    pool.run(work, tiles)
+    for number, side in enumerate(sides):
+        tiles = [part for tile in unpainted for part in _cut(tile, side)]
+        unpainted.clear()
+        with progress.part(number / len(sides), (number + 1) / len(sides)):
+            pool.run(work, tiles)
     if up == NONE:
         return grid.repeat(rows, axis=0), shares.repeat(rows, axis=0)
     return grid, shares
+
+
+def _tile_sides(searched_steps: int, listed_steps: int) -> list[int]:
+    """From the largest tile that is quick to paint from a list, down to one that is quick with a search a cell."""
+    searched, listed = (
+        min(1 << LEVELS, max(SMALLEST_BLOCK, math.isqrt(STEPS_PER_TILE // steps)))
+        for steps in (searched_steps, min(listed_steps, searched_steps))
+    )
+    return [searched << doublings for doublings in reversed(range((listed // searched).bit_length()))]
+
+
+def _cut(tile: Tile, side: int) -> list[Tile]:
+    bottom, top, left, right = tile
+    return [
+        (row, min(row + side, top), column, min(column + side, right))
+        for row in range(bottom, top, side)
+        for column in range(left, right, side)
+    ]
 
 
 def _is_pair(value: Any) -> bool:
@@ -102,11 +126,13 @@ def _paint(
     up: int,
     xs: Floats,
     ys: Floats,
-    tile: tuple[int, int, int, int],
+    tile: Tile,
+    searched_side: int,
     grid: NDArray[np.uint16],
     shares: NDArray[np.float32],
-) -> None:
-    sifter = new_sifter(tree, root, metric, rules, query, k, LEVELS + 1)
+) -> bool:
+    """Paint a tile, unless it has too many candidates to list and is wider than `searched_side`."""
+    sifter = new_sifter(tree, root, metric, rules, across, up, query, k, LEVELS + 1)
     ballot, lanes = new_ballot(rules, k), new_cell_lanes(len(query), rules, sifter.capacity)
     corner = query.copy().reshape(len(query), 1)
     blocks = [(tile[0], tile[1], tile[2], tile[3], 0, UNLISTED)]
@@ -118,20 +144,22 @@ def _paint(
         radius = distance_of(metric, query, corner, 0, gauge_point(metric, query, corner, 0))
 
         winner, _ = _vote_at(sifter, ballot, start, listed)
-        certain_within, reach = doubtful_ring(sifter, start, listed, across, up, radius)
-        listed, unanimous = sift(sifter, start, listed, reach, winner)
+        certain_within, reach = doubtful_ring(sifter, start, listed, radius)
+        listed, unanimous = sift(sifter, start, listed, radius, reach, winner)
         start += sifter.capacity
         is_counted = listed != UNLISTED and not rules.by_distance and len(shares) == 0
         if unanimous or (is_counted and is_decided(sifter, start, listed, certain_within, winner)):
             for row in range(bottom, top):
                 for column in range(left, right):
                     _set_cell(grid, shares, row, column, winner, 1.0)
+        elif listed == UNLISTED and max(top - bottom, right - left) > searched_side:
+            return False
         elif (top - bottom) * (right - left) <= LANES:
             final = 0
             if not rules.by_distance and is_gauged_exactly(metric) and listed != UNLISTED and k <= LARGEST_K:
                 _lay_out_cells(lanes.cells, query, across, up, xs[left:right], ys[bottom:top])
                 final = vote_in_lanes(lanes, metric, rules, k, sifter.coordinates, sifter.keys, start, listed)
-            if listed > 2 * k + 64:  # The tree finds k points sooner than so long a list does.
+            if listed > (k + 32) << min(len(query) - 1, 16):  # The tree finds k points sooner than so long a list does.
                 listed = UNLISTED
             lane = 0
             for row in range(bottom, top):
@@ -152,6 +180,7 @@ def _paint(
                 for columns in ((left, centre), (centre, right)):
                     if rows[0] < rows[1] and columns[0] < columns[1]:
                         blocks.append((rows[0], rows[1], columns[0], columns[1], start, listed))
+    return True
 
 
 @inlined

@@ -88,3 +88,21 @@ def test_regions_between_tight_clusters_equal_classify(k, classes):
     grid, shares = data.shaded_regions(*view, k=k)
     assert np.array_equal(grid.ravel(), expected.class_indexes)
     assert np.array_equal(shares.ravel(), expected.shares.astype(np.float32))
+
+
+@pytest.mark.usefixtures("compiled")
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("seed", range(6))
+def test_slices_far_from_the_points_equal_classify(seed, metric):
+    random = np.random.default_rng(seed)
+    centres_of_clusters, widths = random.random((8, 1, 12)), 10 ** random.uniform(-3, -1, (8, 1, 1))
+    points = (centres_of_clusters + widths * random.normal(size=(8, 1000, 12))).reshape(-1, 12)
+    points = (points.round(2) if seed % 2 else points) * random.uniform(0.3, 3, 12)
+    data = Dataset(points, random.integers(0, 3, len(points)))
+    data.configure(k=[1, 5, 20][seed % 3], metric=metric, scale=SCALES[seed // 2], weights=WEIGHTS[seed // 3])
+    view, through = ((0, 0), (1, 1), (90, 100)), np.median(points, axis=0)
+    queries = np.tile(through, (9000, 1))
+    queries[:, [7, 2]] = centres(*view)
+    assert np.array_equal(
+        data.regions(*view, axes=(7, 2), through=through).ravel(), data.classify(queries).class_indexes
+    )
