@@ -59,7 +59,7 @@ def measure(folder: Path, kind: str, count: int, dim: int, classes: int) -> dict
         "`kdgui classify`, 1,000 rows": command("classify", path, folder / "new.csv"),
         "`kdgui export`": command("export", path, "-o", table, "--force"),
         "`kdgui import`": command("import", table, "-o", folder / "imported.kdtree", "--force"),
-        "`kdgui render`": command("render", path, "-o", folder / "map.png", "--force") if small else None,
+        "`kdgui render`": command("render", path, "-o", folder / "map.png", "--force"),
     }
     return {
         name: duration(best_of(run, 1 if name.startswith(("`", "Evaluate", "Regions")) else 2)[0]) if run else "not run"

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.canvas import shown_window
-from benchmarks.features import CASES, SLOW_SEARCH_FROM, print_cases, sample
+from benchmarks.features import CASES, print_cases, sample
 from benchmarks.timing import duration
 from kdgui import Dataset
 from kdgui.gui.document import made_ready
@@ -35,7 +35,6 @@ def timed(window: MainWindow, action: Callable[[], object]) -> str:
 def measure(window: MainWindow, kind: str, count: int, dim: int, classes: int) -> dict[str, str]:
     points, labels, _ = sample(kind, count, dim, classes)
     data, actions = made_ready(Dataset(points, labels)), window.commands.actions
-    searchable = count * dim < SLOW_SEARCH_FROM
     window.session.show_layer("regions", False)
 
     def click(tool: str) -> None:
@@ -45,9 +44,9 @@ def measure(window: MainWindow, kind: str, count: int, dim: int, classes: int) -
     def show() -> None:
         window.document.adopt(data)
         window.docks.reveal("classify")
-        window.session.show_layer("regions", searchable)
+        window.session.show_layer("regions", True)
 
-    work: dict[str, Callable[[], object] | None] = {
+    work: dict[str, Callable[[], object]] = {
         "Show": show,
         "Classify": lambda: click("classify"),
         "Raise k": actions["more_k"].trigger,
@@ -58,9 +57,9 @@ def measure(window: MainWindow, kind: str, count: int, dim: int, classes: int) -
         "Rebuild": actions["rebuild"].trigger,
         "Open the search steps": actions["step_search"].trigger,
         "Open the points table": lambda: window.docks.reveal("points"),
-        "Open Evaluate": (lambda: window.docks.reveal("evaluate")) if searchable else None,
+        "Open Evaluate": lambda: window.docks.reveal("evaluate"),
     }
-    return {name: timed(window, action) if action else "not run" for name, action in work.items()}
+    return {name: timed(window, action) for name, action in work.items()}
 
 
 def main() -> None:
