@@ -77,7 +77,9 @@ def _sort_nearest(lanes: CellLanes, metric: Metric, k: int, coordinates: Floats,
     for candidate in range(count):
         gauge = gauge_lanes(metric, coordinates[:, start + candidate], lanes.cells, 0)
         if below(gauge - load(lanes.nearest[k], 0), 0.0):
+            previous = filled(0.0)
             for rank in range(min(candidate, k) + 1):
                 held = load(lanes.nearest[rank], 0)
-                store(lanes.nearest[rank], 0, smaller(held, gauge))
-                gauge = larger(held, gauge)
+                # Storing the plain minimum would compile to a masked store, which is slow without AVX-512.
+                store(lanes.nearest[rank], 0, larger(previous, smaller(held, gauge)))
+                previous = held
