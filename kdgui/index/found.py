@@ -16,8 +16,8 @@ from kdgui.index.lanes import (
     Lanes,
     at_most,
     before,
-    below,
     choose,
+    count_below,
     count_bits,
     filled,
     first_lanes,
@@ -187,7 +187,7 @@ def _rank_if_distinct(found: Found, length: int) -> bool:
     if length > 2 and found.distances[length - 1] == found.distances[length - 2]:
         return False  # Copies of a point tend to lie together.
     for place in range(length):
-        rank = count_bits(below(distances, found.distances[unsigned(place)]))
+        rank = count_below(distances, length, found.distances[unsigned(place)])
         found.ranks[unsigned(place)] = rank
         taken |= 1 << rank
     return taken == (1 << length) - 1

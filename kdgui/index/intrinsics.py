@@ -4,6 +4,7 @@ They are written as LLVM vector operations, which LLVM maps to whatever the proc
 numba vectorises long loops by itself, but a leaf is too short for that to pay.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -72,6 +73,12 @@ def _address(builder: Any, data: Any, start: Any, element: Any, width: int) -> A
     return builder.bitcast(builder.gep(data, [start]), ir.VectorType(element, width).as_pointer())
 
 
+def _halves(builder: Any, vector: Any) -> list[Any]:
+    half = vector.type.count // 2
+    picks = (ir.Constant(ir.VectorType(LANE_NUMBER, half), list(range(start, start + half))) for start in (0, half))
+    return [builder.shuffle_vector(vector, vector, pick) for pick in picks]
+
+
 def _as_bits(builder: Any, flags: Any) -> Any:
     return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), WORD)
 
@@ -110,11 +117,19 @@ def _one_if_at_most(builder: Any, vector: Any, limits: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<=", vector, limits), one, zero)
 
 
+@_lowers(lanes.first_half_below, types.int64, LanesType, FLOAT)
+def _first_half_below(builder: Any, vector: Any, limit: Any) -> Any:
+    half, _ = _halves(builder, vector)
+    return _as_bits(builder, builder.fcmp_ordered("<", half, _spread(builder, limit, LANES // 2)))
+
+
 @_lowers(lanes.before, types.int64, ARRAY, ARRAY, INTEGER, FLOAT, INTEGER)
 def _before(builder: Any, values: Any, keys: Any, start: Any, value: Any, key: Any) -> Any:
     others, value = _load(builder, values, start, DOUBLE, ORDER_LANES), _spread(builder, value, ORDER_LANES)
     older = builder.icmp_signed("<", _load(builder, keys, start, WORD, ORDER_LANES), _spread(builder, key, ORDER_LANES))
-    wins_tie = builder.and_(older, builder.fcmp_ordered("==", others, value))
+    # A choice between numbers, because without AVX-512 each mask that is combined has to be packed first.
+    tying = builder.select(older, value, _spread(builder, DOUBLE(math.nan), ORDER_LANES))
+    wins_tie = builder.fcmp_ordered("==", others, tying)
     return _as_bits(builder, builder.or_(builder.fcmp_ordered("<", others, value), wins_tie))
 
 
@@ -151,10 +166,8 @@ def _register_extreme(pairwise: Any, overall: Any, comparison: str) -> None:
         return builder.select(builder.fcmp_ordered(comparison, first, second), first, second)
 
     def fold(builder: Any, vector: Any) -> Any:
-        while (half := vector.type.count // 2) > 0:
-            numbers = ir.VectorType(LANE_NUMBER, half)
-            halves = (ir.Constant(numbers, list(range(start, start + half))) for start in (0, half))
-            vector = choose(builder, *(builder.shuffle_vector(vector, vector, lanes) for lanes in halves))
+        while vector.type.count > 1:
+            vector = choose(builder, *_halves(builder, vector))
         return builder.extract_element(vector, LANE_NUMBER(0))
 
     _lowers(pairwise, VECTOR, LanesType, LanesType)(choose)

@@ -65,6 +65,10 @@ def below(lanes: Lanes, limit: float) -> int:
     return _bits(lanes < limit)
 
 
+def first_half_below(lanes: Lanes, limit: float) -> int:
+    return _bits(lanes[: LANES // 2] < limit)
+
+
 def before(values: Floats, keys: Ints, start: int, value: float, key: int) -> int:
     """A bit for each of `ORDER_LANES` (value, key) pairs from `start` on that sorts before the given pair."""
     span = slice(start, start + ORDER_LANES)
@@ -115,6 +119,12 @@ def signed(index: Any) -> int:
 def lanes_until(first: int, stop: int, width: int) -> int:
     """A bit for each lane of a load from `first` that lies before `stop`."""
     return (1 << min(signed(stop - first), width)) - 1
+
+
+@inlined
+def count_below(lanes: Lanes, present: int, limit: float) -> int:
+    """How many lanes are below `limit`, where all after the first `present` are infinite."""
+    return count_bits(first_half_below(lanes, limit) if present <= LANES // 2 else below(lanes, limit))
 
 
 def _bits(flags: Any) -> int:

@@ -13,6 +13,7 @@ from kdgui.index.lanes import (
     before,
     below,
     choose,
+    count_below,
     count_bits,
     first_lanes,
     lanes_until,
@@ -88,7 +89,7 @@ def _select(values: Floats, start: int, count: int, rank: int, scratch: Floats) 
     start, count, rank = signed(start), signed(count), signed(rank)
     sample, seed, stalled = len(scratch) - LANES, count, False
     while count > LANES:
-        size = min(count >> 2, LANES)
+        size = min(count >> 2, LANES if count > 8 * LANES else LANES // 2)
         stride = count // size
         for place in range(size):  # One at random from each stretch, so that no pattern in the data can mislead it.
             seed = (seed * 1_103_515_245 + 12_345) & 0x7FFF_FFFF
@@ -126,7 +127,7 @@ def _ranked(values: Floats, start: int, count: int, low_rank: int, high_rank: in
     lanes, low, high = first_lanes(load(values, start), count, math.inf), -math.inf, -math.inf
     for place in range(start, start + count):
         value = values[unsigned(place)]
-        less = count_bits(below(lanes, value))
+        less = count_below(lanes, count, value)
         low = larger(low, choose(less <= low_rank, value, -math.inf))
         high = larger(high, choose(less <= high_rank, value, -math.inf))
     return low, high
