@@ -130,7 +130,7 @@ def _sift_tree(
         record, box = tree.nodes[unsigned(stack[depth])], tree.boxes[unsigned(stack[depth])]
         extent = (box[across, LOW], box[across, HIGH]), (box[up, LOW], box[up, HIGH])
         reach = math.sqrt(kth * kth + 2 * radius * _separation(sifter, extent, neighbors)) * MARGIN + UNDERFLOW
-        reach = reach if reach < farthest else farthest
+        reach = reach if reach < farthest else farthest  # Also when 0 * inf has made it NaN.
         if gauge_box(sifter.metric, sifter.query, tree.boxes, stack[depth]) > gauge_limit(sifter.metric, reach):
             continue
         if record.identical and record.count > sifter.capacity:

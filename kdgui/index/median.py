@@ -118,7 +118,7 @@ def _select(values: Floats, start: int, count: int, rank: int, scratch: Floats) 
         rank -= 0 if rank < less else up_to if rank >= up_to else less
         values, start, count, stalled = scratch, 0, kept, 4 * kept > 3 * count
     value, _ = _ranked(values, start, count, rank, rank)
-    return value, rank - count_bits(below(first_lanes(load(values, start), count, math.inf), value))
+    return value, rank - count_below(first_lanes(load(values, start), count, math.inf), count, value)
 
 
 @inlined
